@@ -1,0 +1,437 @@
+"""Build the syntax tree as the parser reduces: one method for each rule of `rules.lark`."""
+
+import re
+from collections.abc import Callable
+from typing import Any
+
+from attrs import evolve
+from lark import Transformer, v_args
+
+from . import syntax as s
+from .lexer import Token, end_of_slot
+from .source import Mistake, Span
+
+Nodes = tuple[s.Node, ...]
+Parameters = tuple[s.Parameter, ...]
+
+
+def _name(token: Token) -> s.Name:
+    return s.Name(token.span, token.key, token.text)
+
+
+def _ref(*tokens: Token) -> s.Ref:
+    return s.Ref(tokens[0].span.to(tokens[-1].span), tuple(map(_name, tokens)))
+
+
+def _words(*tokens: Token | None) -> Token:
+    """Several keywords as one token: `is not`, `to at most`."""
+    present = [token for token in tokens if token]
+    key = " ".join(token.key for token in present)
+    return Token("WORD", key, key, present[0].span.to(present[-1].span))
+
+
+def _unescape(text: str) -> str:
+    return re.sub(r'\\(["“”\\{}])', r"\1", text)
+
+
+def _block(*lines: Any) -> s.Block:
+    texts = [line for line in lines if isinstance(line, Token)]
+    for text, line in zip(texts, lines, strict=False):
+        if text is not line and not isinstance(line, s.Broken):
+            raise Mistake(
+                "This text stands alone in the middle of a block",
+                text.span,
+                "a description goes on the block's first lines; to narrate, put `say` before it",
+            )
+    description = " ".join(_unescape(text.text[1:-1]) for text in texts)
+    return s.Block(description, tuple(line for line in lines if not isinstance(line, Token)))
+
+
+def _declare(word: str, name: s.Ref, block: s.Block, parameters: Parameters | None, **more: Any) -> s.Node:
+    return s.Declaration(
+        name.span, s.Ref(name.span, (s.Name(name.span, word, word),)), name, block, parameters or (), **more
+    )
+
+
+def _logic(operator: str, left: s.Node, right: s.Node) -> s.Node:
+    span = left.span.to(right.span)
+    if isinstance(left, s.Chain) and left.operators[0] == operator:
+        return s.Chain(span, (*left.operands, right), (*left.operators, operator))
+    return s.Chain(span, (left, right), (operator,))
+
+
+def _with_word(word: str, operand: s.Node) -> Span:
+    """The span of `operand` widened to the keyword before it, which the parser does not hand over."""
+    span = operand.span
+    start = span.source.lines[span.line - 1][: span.column - 1].lower().rfind(word)
+    return span._replace(column=start + 1) if start >= 0 else span
+
+
+def _as_expression(path: s.Ref) -> s.Node:
+    node: s.Node = path.parts[0]
+    for part in path.parts[1:]:
+        node = s.Member(node.span.to(part.span), node, part)
+    return node
+
+
+@v_args(inline=True)
+class Builder(Transformer):
+    def __init__(self, parse_slot: Callable[[Span], s.Node]) -> None:
+        super().__init__()
+        self._parse_slot = parse_slot
+
+    def _all(self, *items: Any) -> tuple[Any, ...]:
+        return items
+
+    def _phrase(self, *tokens: Token | None) -> Token:
+        return _words(*tokens)
+
+    values = parameters = keys = arguments = statements = flags = only = _all
+    moment = operation = comparer = roller = quantifier = sign = steps = plus = instead = _phrase
+
+    # Declarations
+
+    def block(self, *lines: Any) -> s.Block:
+        return _block(*lines)
+
+    def description(self, text: Token) -> Token:
+        return text
+
+    def broken(self, token: Token) -> s.Node:
+        return s.Broken(token.span)
+
+    def extend(self, named: s.Declaration) -> s.Node:
+        return evolve(named, mode="extend")
+
+    def replace(self, named: s.Declaration) -> s.Node:
+        return evolve(named, mode="replace")
+
+    def pack(self, name: s.Ref, block: s.Block) -> s.Node:
+        return s.Pack(name.span, name, block)
+
+    def uses(self, *packs: s.Node) -> s.Node:
+        return s.Uses(packs[0].span, packs)
+
+    def example(self, title: Token, block: s.Block) -> s.Node:
+        return s.Example(title.span, _unescape(title.text[1:-1]), block)
+
+    def names(self, name: s.Ref, *rest: Any) -> s.Node:
+        *members, block = rest
+        return _declare("names", name, s.Block(block.description, (*members, *block.lines)), None)
+
+    def kind(self, name: s.Ref, parameters: Parameters | None, parent: s.Ref | None, block: s.Block) -> s.Node:
+        return _declare("kind", name, block, parameters, parent=parent)
+
+    def thing(self, word: s.Ref, name: s.Ref, parameters: Parameters | None, block: s.Block) -> s.Node:
+        return s.Declaration(name.span, word, name, block, parameters or ())
+
+    def built_in(self, word: Token, name: s.Ref, parameters: Parameters | None, block: s.Block) -> s.Node:
+        return s.Declaration(name.span, _ref(word), name, block, parameters or ())
+
+    def tree(self, name: s.Ref, block: s.Block) -> s.Node:
+        return _declare("tree", name, block, None)
+
+    def table(self, name: s.Ref, given: Parameters | None, keys: Parameters | None, block: s.Block) -> s.Node:
+        return _declare("table", name, block, given, keys=keys or ())
+
+    def rule(self, name: s.Ref, first: Parameters | None, rest: Parameters, block: s.Block) -> s.Node:
+        return _declare("rule", name, block, (first or ()) + rest)
+
+    def phrases(self, *items: Any) -> Parameters:
+        return tuple(
+            evolve(parameter, word=word if index == 0 else None)
+            for word, group in zip(items[::2], items[1::2], strict=True)
+            for index, parameter in enumerate(group)
+        )
+
+    def event(self, name: s.Ref, parameters: Parameters | None, block: s.Block) -> s.Node:
+        return _declare("event", name, block, parameters)
+
+    def stat(self, name: s.Ref, parameters: Parameters | None, base: s.Node | None, block: s.Block) -> s.Node:
+        return _declare("stat", name, block, parameters, base=base)
+
+    # Their lines
+
+    def field(self, name: s.Name, *rest: Any) -> s.Node:
+        return s.Field(name.span, name, *rest)
+
+    def kind_setting(self, word: Token, _: Token, values: Nodes) -> s.Node:
+        return self.property(_name(word), values)
+
+    def property(self, name: s.Name, values: Nodes) -> s.Node:
+        return s.Property(name.span.to(values[-1].span), name, values)
+
+    def parameter(self, name: s.Name, type: s.Type, default: s.Node | None) -> s.Node:
+        return s.Parameter(name.span, name, type, default)
+
+    def type(self, name: s.Ref) -> s.Node:
+        return s.Type(name.span, name)
+
+    def list_type(self, item: s.Type) -> s.Node:
+        return evolve(item, lists=item.lists + 1)
+
+    def trigger(self, moment: Token, event: s.Ref, whose: s.Whose, guard: s.Node | None) -> s.Node:
+        return s.Hook(moment.span.to(event.span), moment.key == "before", event, whose, guard)
+
+    def hook(self, trigger: s.Hook, body: Nodes) -> s.Node:
+        return evolve(trigger, body=body)
+
+    def inline_hook(self, trigger: s.Hook, statement: s.Node | None) -> s.Node:
+        return evolve(trigger, body=(statement,) if statement else ())
+
+    def whose(self, role: s.Name | None, of: s.Node | None, priority: s.Number | None) -> s.Whose:
+        return s.Whose(role, of, priority.value if priority else 0)
+
+    def modifier(self, stat: s.Ref, whose: s.Whose, operation: Token, amount: s.Node, *rest: Any) -> s.Node:
+        return s.Modifier(_with_word("modify", stat).to(amount.span), stat, whose, operation.key, amount, *rest)
+
+    def price(self, plus: Token | None, amount: Token | s.Number) -> tuple[bool, int]:
+        return bool(plus), amount.key.count("◆") if isinstance(amount, Token) else amount.value
+
+    def repeatable(self) -> None:
+        return None
+
+    def headline(self, instead: Token | None, line: s.Node) -> tuple[bool, s.Node | None]:
+        return bool(instead), line
+
+    def bare_instead(self, _: Token) -> tuple[bool, s.Node | None]:
+        return True, None
+
+    def option(
+        self,
+        price: tuple[bool, int],
+        name: s.Name,
+        flags: tuple[s.Node | None, ...] | None,
+        headline: tuple[bool, s.Node | None] | None,
+        block: s.Block,
+    ) -> s.Node:
+        instead, first = headline or (False, None)
+        lines = block.lines
+        if isinstance(first, s.Hook) and not first.body:
+            # `◆ name: on hit` takes the statements of the block below it.
+            rest = tuple(line for line in lines if isinstance(line, s.Hook | s.Modifier | s.Option))
+            body = tuple(line for line in lines if line not in rest)
+            if not body:
+                raise Mistake("This trigger does nothing", first.span, "add a comma and what happens")
+            first, lines = evolve(first, body=body), rest
+        guards = [flag for flag in flags or () if flag]
+        offered = guards[0] if guards else None
+        for guard in guards[1:]:
+            offered = _logic("and", offered or guard, guard)
+        block = s.Block(block.description, (first, *lines) if first else lines)
+        return s.Option(name.span, name, price[1], price[0], instead, None in (flags or ()), offered, block)
+
+    def replacement(self, line: s.Node) -> s.Node:
+        return s.Replacement(line.span, line)
+
+    def removal(self, target: s.Node) -> s.Node:
+        return s.Removal(target.span, target)
+
+    def node(self, name: s.Ref, under: s.Ref | None, block: s.Block) -> s.Node:
+        return s.TreeNode(name.span, name, under, block.lines)
+
+    def priced(self, name: s.Ref, arguments: Nodes | None) -> s.Node:
+        effect = _as_expression(name)
+        return effect if arguments is None else s.Call(name.span, effect, arguments)
+
+    def inflict(self, effect: s.Node) -> s.Node:
+        return s.ActionLine(effect.span, effect, enhances=False, repeats=False)
+
+    def enhance(self, effect: s.Node) -> s.Node:
+        return s.ActionLine(effect.span, effect, enhances=True, repeats=False)
+
+    def enhance_repeatedly(self, effect: s.Node) -> s.Node:
+        return s.ActionLine(effect.span, effect, enhances=True, repeats=True)
+
+    def table_dice(self, dice: s.Node) -> s.Node:
+        return self.property(s.Name(_with_word("roll", dice), "roll", "roll"), (dice,))
+
+    def columns(self, keys: Nodes) -> s.Node:
+        return self.property(s.Name(_with_word("columns", keys[0]), "columns", "columns"), keys)
+
+    def row(self, keys: Nodes, content: Nodes | s.Node) -> s.Node:
+        span = keys[0].span.to(keys[-1].span)
+        if isinstance(content, s.Node):
+            return s.Row(span, keys, (), (content,))
+        below = content[0].span.line > span.end_line
+        return s.Row(span, keys, () if below else content, content if below else ())
+
+    def exactly(self, number: s.Number) -> s.Node:
+        return self.between(number, number)
+
+    def between(self, low: s.Number, high: s.Number) -> s.Node:
+        # Percentile dice print 100 as `00`.
+        first, last = (100 if end.span.text == "00" else end.value for end in (low, high))
+        return s.Band(low.span.to(high.span), first, last)
+
+    def or_more(self, low: s.Number) -> s.Node:
+        return s.Band(low.span, low.value, None)
+
+    def or_less(self, high: s.Number) -> s.Node:
+        return s.Band(high.span, None, high.value)
+
+    def integer(self, sign: Token | None, digits: Token) -> s.Node:
+        return s.Number((sign or digits).span.to(digits.span), int((sign.key if sign else "") + digits.key))
+
+    # Statements
+
+    def body(self, content: Nodes | s.Node) -> Nodes:
+        return (content,) if isinstance(content, s.Node) else content
+
+    def rider(self, sentence: s.Sentence, *lines: Any) -> s.Node:
+        return s.Rider(sentence.span, sentence, _block(*lines))
+
+    def if_(self, *parts: Any) -> s.Node:
+        branches = tuple(zip(parts[:-1:2], parts[1::2], strict=True))
+        return s.If(parts[0].span, branches, parts[-1] or ())
+
+    def while_(self, test: s.Node, body: Nodes) -> s.Node:
+        return s.While(_with_word("while", test), test, body)
+
+    def repeat(self, times: s.Node, body: Nodes) -> s.Node:
+        return s.Repeat(_with_word("repeat", times), times, body)
+
+    def for_each(self, selection: s.Selection, body: Nodes) -> s.Node:
+        return s.ForEach(selection.span, selection, body)
+
+    def chooser(self, first: Token | s.Ref, word: Token | None = None) -> tuple[Span, s.Node | None]:
+        return first.span.to((word or first).span), _as_expression(first) if isinstance(first, s.Ref) else None
+
+    def choose(self, chooser: tuple[Span, s.Node | None], *lines: Any) -> s.Node:
+        return s.Choose(*chooser, _block(*lines))
+
+    def answer(self, name: s.Name, guard: s.Node | None, first: s.Node | None, block: s.Block) -> s.Node:
+        return s.Answer(name.span, name, guard, evolve(block, lines=(first, *block.lines)) if first else block)
+
+    def pick(self, chooser: tuple[Span, s.Node | None], name: s.Name, among: s.Node, text: Any) -> s.Node:
+        return s.Pick(chooser[0].to(among.span), chooser[1], name, among, text)
+
+    def let(self, name: s.Name, value: s.Node) -> s.Node:
+        return s.Let(name.span.to(value.span), name, value)
+
+    def set_(self, target: s.Node, value: s.Node) -> s.Node:
+        return s.Assign(_with_word("set", target).to(value.span), target, value, relative=False)
+
+    def change(self, target: s.Node, value: s.Node) -> s.Node:
+        return s.Assign(_with_word("change", target).to(value.span), target, value, relative=True)
+
+    def say(self, value: s.Node) -> s.Node:
+        return s.Say(_with_word("say", value), value)
+
+    def result(self, value: s.Node) -> s.Node:
+        return s.Result(_with_word("result", value), value)
+
+    def expect(self, test: s.Node) -> s.Node:
+        return s.Expect(test.span, test)
+
+    def step(self, sign: Token, toward: s.Node, who: s.Node | None, source: s.Node | None) -> s.Node:
+        return s.Step(sign.span.to(toward.span), 1 if sign.key == ">" else 2, toward, who, source)
+
+    def sentence(self, verb: s.Ref, first: s.Node | None, parts: Nodes | None, only: Any) -> s.Node:
+        arguments = (first, *(parts or ())) if first else ()
+        span = verb.span.to(arguments[-1].span) if arguments else verb.span
+        return s.Sentence(span, verb, arguments, only=only or ())
+
+    def bracket_sentence(self, verb: s.Ref, arguments: Nodes) -> s.Node:
+        return s.Sentence(verb.span, verb, arguments, bracketed=True)
+
+    def parts(self, *items: Any) -> Nodes:
+        return tuple(map(self.argument, items[::2], items[1::2]))
+
+    # Expressions
+
+    def or_(self, left: s.Node, right: s.Node) -> s.Node:
+        return _logic("or", left, right)
+
+    def and_(self, left: s.Node, right: s.Node) -> s.Node:
+        return _logic("and", left, right)
+
+    def not_(self, operand: s.Node) -> s.Node:
+        return s.Prefix(_with_word("not", operand), "not", operand)
+
+    def new(self, operand: s.Node) -> s.Node:
+        return s.Prefix(_with_word("new", operand), "new", operand)
+
+    def signed(self, operator: Token, operand: s.Node) -> s.Node:
+        return s.Prefix(operator.span.to(operand.span), operator.key, operand)
+
+    roll = signed
+
+    def of(self, word: s.Name, operand: s.Node) -> s.Node:
+        return s.Of(word.span.to(operand.span), word, operand)
+
+    def conditional(self, test: s.Node, then: s.Node, otherwise: s.Node) -> s.Node:
+        return s.Conditional(_with_word("if", test).to(otherwise.span), test, then, otherwise)
+
+    def query(self, quantifier: Token, selection: s.Selection, giving: s.Node | None) -> s.Node:
+        return s.Query(quantifier.span.to((giving or selection).span), quantifier.key, selection, giving)
+
+    def selection(self, name: s.Ref, among: Any, where: Any, order: Any) -> s.Node:
+        return s.Selection(name.span.to((order or where or among or name).span), name, among, where, order)
+
+    def range(self, low: s.Node, high: s.Node) -> s.Node:
+        return s.Range(low.span.to(high.span), low, high)
+
+    def compare(self, left: s.Node, operator: Token, right: s.Node) -> s.Node:
+        return s.Compare(left.span.to(right.span), left, operator.key, right)
+
+    def has(self, holder: s.Node, held: s.Node, source: s.Node | None) -> s.Node:
+        return s.Has(holder.span.to((source or held).span), holder, held, source)
+
+    def sum(self, *items: Any) -> s.Node:
+        return s.Chain(items[0].span.to(items[-1].span), items[::2], tuple(sign.key for sign in items[1::2]))
+
+    product = sum
+
+    def member(self, owner: s.Node, name: s.Name) -> s.Node:
+        return s.Member(owner.span.to(name.span), owner, name)
+
+    def call(self, callee: s.Node, _: Token, arguments: Nodes, close: Token) -> s.Node:
+        return s.Call(callee.span.to(close.span), callee, arguments)
+
+    def argument(self, label: s.Name, value: s.Node) -> s.Node:
+        return s.Argument(label.span.to(value.span), label, value)
+
+    def group(self, opener: Token, inner: s.Node, close: Token) -> s.Node:
+        return s.Prefix(opener.span.to(close.span), "(", inner)
+
+    def list(self, *items: Any) -> s.Node:
+        span = items[0].span.to(items[-1].span)
+        if isinstance(items[1], s.Range):
+            return evolve(items[1], span=span)
+        return s.List(span, tuple(item for item in items if isinstance(item, s.Node)))
+
+    def number(self, digits: Token) -> s.Node:
+        return s.Number(digits.span, int(digits.key))
+
+    def decimal(self, digits: Token) -> s.Node:
+        return s.Decimal(digits.span, digits.key)
+
+    def dice(self, *pieces: Token | s.Node) -> s.Node:
+        notation = "".join(piece.key if isinstance(piece, Token) else "#" for piece in pieces)
+        values = tuple(piece for piece in pieces if isinstance(piece, s.Node))
+        return s.Dice(pieces[0].span.to(pieces[-1].span), notation, values)
+
+    def text(self, string: Token) -> s.Node:
+        written, parts, done = string.text[:-1], [], 1
+        for brace in re.finditer(r"\\.|\{", written):
+            start = brace.start()
+            if brace[0] != "{" or start < done:
+                continue
+            end, column = end_of_slot(written, start), string.span.column
+            if end is None:
+                span = string.span._replace(column=column + start, end_column=column + start + 1)
+                raise Mistake("This `{` is never closed", span, "add `}`, or write `\\{` for a plain brace")
+            slot = string.span._replace(column=column + start + 1, end_column=column + end)
+            parts += [_unescape(written[done:start]), self._parse_slot(slot)]
+            done = end + 1
+        parts.append(_unescape(written[done:]))
+        return s.Text(string.span, tuple(part for part in parts if part))
+
+    def name(self, token: Token) -> s.Node:
+        return _name(token)
+
+    def ref(self, *tokens: Token) -> s.Node:
+        return _ref(*tokens)
+
+    verb = ref

@@ -1,0 +1,195 @@
+"""Feed tokens to Lark's LALR parser, deciding on the way which words are keywords."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from attrs import frozen
+from lark import Lark, UnexpectedToken
+from lark.parsers.lalr_analysis import Shift
+from platformdirs import user_cache_path
+
+from . import layout, messages
+from .builder import Builder
+from .lexer import Token, scan
+from .source import Mistake, Source, Span
+from .syntax import Node
+
+GRAMMAR = Path(__file__).with_name("rules.lark")
+STARTS = ["declaration", "entry", "spoken", "slot"]
+RESERVED = frozenset({"and", "or", "not", "is", "has", "if", "else", "roll", "new"})
+
+# Each mistake costs another parse of its declaration, and past this many they are rarely independent.
+MAX_MISTAKES_A_DECLARATION = 20
+
+
+@frozen
+class File:
+    source: Source
+    declarations: tuple[Node, ...]
+    mistakes: tuple[Mistake, ...]
+    lost_words: frozenset[str]  # on lines that could not be read, and so perhaps declared there
+
+
+class _Stuck(Exception):
+    def __init__(self, index: int, expected: set[str]) -> None:
+        self.index = index
+        self.expected = expected
+
+
+def parse_file(source: Source) -> File:
+    """Read every declaration that can be read, and collect the mistakes in the rest."""
+    nodes: list[Node] = []
+    mistakes: list[Mistake] = []
+    lost: set[str] = set()
+    for lines in layout.declarations(source):
+        if node := _parse_declaration(lines):
+            nodes.append(node)
+        for line in lines:
+            if line.mistake:
+                mistakes.append(line.mistake)
+            if line.mistake or not node:
+                lost.update(token.key for token in line.tokens if token.type == "WORD")
+    return File(source, tuple(nodes), tuple(mistakes), frozenset(lost))
+
+
+def parse_entry(source: Source) -> Node:
+    """Read the expression or sentence given to a command. Raises Mistake."""
+    lines = list(layout.logical_lines(source))
+    if len(lines) != 1:
+        span = Span(source, 1, 1, 1, 2)
+        raise Mistake("There must be exactly one line to run", span, "write an expression or a sentence")
+    if lines[0].mistake:
+        raise lines[0].mistake
+    try:
+        return _parse_line("entry", lines[0].tokens)
+    except Mistake:
+        # `deal (a + b) * 2 to x` starts out like a call in an expression.
+        with suppress(Mistake):
+            return _parse_line("spoken", lines[0].tokens)
+        raise
+
+
+def _parse_slot(span: Span) -> Node:
+    tokens = list(scan(span.source, span.line, span.column - 1, span.end_column - 1))
+    if not tokens:
+        raise Mistake("There is nothing between these braces", span, "write `\\{` for a plain brace")
+    return _parse_line("slot", tokens)
+
+
+def _parse_line(start: str, tokens: list[Token]) -> Node:
+    end = layout.line_end(tokens[-1].span)
+    tokens = [*tokens, end, Token("$END", "", "", end.span)]
+    try:
+        return _parser().parse(start, tokens)
+    except _Stuck as stuck:
+        raise messages.explain(tokens, stuck.index, stuck.expected) from None
+
+
+def _parse_declaration(lines: list[layout.Line]) -> Node | None:
+    """Parse, and after each mistake set its line aside and parse again."""
+    for _ in range(MAX_MISTAKES_A_DECLARATION):
+        if lines[0].mistake:
+            break
+        stream = layout.stream(lines)
+        tokens = [token for token, _ in stream]
+        try:
+            return _parser().parse("declaration", tokens)
+        except _Stuck as stuck:
+            index = stuck.index - 1 if stuck.expected == {"_INDENT"} else stuck.index
+            line, mistake = stream[index][1], messages.explain(tokens, stuck.index, stuck.expected)
+        except Mistake as found:
+            mistake = found
+            line = next(line for token, line in reversed(stream) if token.span.line <= found.span.line)
+        if line.mistake:
+            break
+        line.mistake = mistake
+    return None
+
+
+class _Parser:
+    def __init__(self) -> None:
+        folder = user_cache_path("rulebrew", appauthor=False)
+        with suppress(OSError):  # Lark works without its cache
+            folder.mkdir(parents=True, exist_ok=True)
+        self.lark = Lark(
+            GRAMMAR.read_text(encoding="utf-8"),
+            parser="lalr",
+            lexer="basic",
+            start=STARTS,
+            transformer=Builder(_parse_slot),
+            cache=str(folder / "grammar.lark-cache"),
+        )
+        self.literals = {terminal.pattern.value: terminal.name for terminal in self.lark.terminals}
+        self.spellings = {name: text for text, name in self.literals.items()}
+        self.table: Any = self._begin("slot").parse_conf.states
+
+    def _begin(self, start: str) -> Any:
+        return self.lark.parse_interactive("", start=start).parser_state
+
+    def parse(self, start: str, tokens: Sequence[Token]) -> Node:
+        state = self._begin(start)
+        stack: list[int] = state.state_stack
+        for index, token in enumerate(tokens[:-1]):
+            readings = [kind for kind in self._readings(tokens, index) if kind in self.table[stack[-1]]]
+            if len(readings) > 1:
+                readings = self._narrow(stack, readings, self._readings(tokens, index + 1))
+            if not readings or not self._after(stack, readings[0]):
+                raise _Stuck(index, self._expected(stack))
+            state.feed_token(Token(readings[0], token.text, token.key, token.span))
+        try:
+            return state.feed_token(tokens[-1], is_end=True)
+        except UnexpectedToken:
+            raise _Stuck(len(tokens) - 1, self._expected(stack)) from None
+
+    def _readings(self, tokens: Sequence[Token], index: int) -> tuple[str, ...]:
+        """The terminals that a token could be, the likeliest first."""
+        token = tokens[index]
+        if token.type == "WORD":
+            keyword = self.literals.get(token.key)
+            if not keyword:
+                return "NAME", "VERB"
+            if token.key in RESERVED and tokens[index + 1].key != ":" and tokens[index - 1].key != ".":
+                return (keyword,)
+            return keyword, "NAME", "VERB"
+        if token.key == "(" and _bracket_ends_line(tokens, index):
+            return "_CALL", self.literals["("]
+        return (self.literals.get(token.key, "") if token.type == "SYMBOL" else token.type,)
+
+    def _narrow(self, stack: list[int], readings: list[str], following: tuple[str, ...]) -> list[str]:
+        """The first reading that the next token can follow, or else those that fit so far."""
+        fitting = []
+        for reading in readings:
+            if after := self._after(stack, reading):
+                if any(self._after(after, kind) for kind in following):
+                    return [reading]
+                fitting.append(reading)
+        return fitting[-1:] if fitting[:1] == ["NAME"] else fitting
+
+    def _after(self, stack: list[int], terminal: str) -> list[int] | None:
+        """The stack once `terminal` is shifted. The table alone won't do, as LALR merges lookaheads."""
+        while step := self.table[stack[-1]].get(terminal):
+            action, target = step
+            if action is Shift:
+                return [*stack, target]
+            stack = stack[: len(stack) - len(target.expansion)]
+            stack.append(self.table[stack[-1]][target.origin.name][1])
+        return None
+
+    def _expected(self, stack: list[int]) -> set[str]:
+        terminals = (name for name in self.table[stack[-1]] if name.isupper())
+        return {self.spellings.get(name, name) for name in terminals if self._after(stack, name)}
+
+
+def _bracket_ends_line(tokens: Sequence[Token], index: int) -> bool:
+    depth = 0
+    for at in range(index, len(tokens)):
+        depth += (tokens[at].key == "(") - (tokens[at].key == ")")
+        if depth == 0:
+            return tokens[at + 1].type == "_NL"
+    return False
+
+
+_parser = cache(_Parser)

@@ -1,0 +1,60 @@
+"""Answer decisions from lists of names, as `choices:`, `--choose` and `--prefer` do."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import Any
+
+from .model import Option
+from .requests import Answer, Decision
+from .things import Thing, spelled
+
+
+def name_of(answer: Any) -> str:
+    return answer.name if isinstance(answer, Answer) else spelled(answer)
+
+
+@lru_cache(maxsize=4096, typed=True)
+def _spellings(answer: Any) -> tuple[str, ...]:
+    """An option also answers to `tag.option`, for when two tags on offer use one name."""
+    if isinstance(answer, Thing) and isinstance(option := answer.template.blueprint, Option):
+        return _fold(option.name), _fold(f"{option.tag.partition('.')[2]}.{option.name}")
+    return (_fold(name_of(answer)),)
+
+
+def _fold(name: str) -> str:
+    """Case, spaces, quotes and hyphens between words do not matter. A minus sign does."""
+    return re.sub(r"(?<=\w)[-‐–]|[\s'’\"]", "", unicodedata.normalize("NFKC", name).casefold())
+
+
+class Script:
+    """A decision takes the next of `choices` if it is on offer, else the first of `prefer` that is."""
+
+    def __init__(self, choices: Sequence[str] = (), prefer: Sequence[str] = ()) -> None:
+        self.choices = tuple(choices)
+        self.prefer = tuple(prefer)
+        self._choices = [_fold(name) for name in choices]
+        self._prefer = [_fold(name) for name in prefer]
+        self._reached = 0
+        self._preferred: set[int] = set()
+        self.seen: dict[Any, None] = {}  # every answer that was on offer, to suggest when one goes unused
+
+    def answer(self, decision: Decision, position: int) -> tuple[Any, int] | None:
+        """The scripted answer with `position` choices used up, and the position after it."""
+        if not self._choices and not self._prefer:
+            return None
+        self.seen.update(dict.fromkeys(decision.answers))
+        offered = {name: answer for answer in reversed(decision.answers) for name in _spellings(answer)}
+        if position < len(self._choices) and self._choices[position] in offered:
+            self._reached = max(self._reached, position + 1)
+            return offered[self._choices[position]], position + 1
+        for number, name in enumerate(self._prefer):
+            if name in offered:
+                self._preferred.add(number)
+                return offered[name], position
+        return None
+
+    def unused(self) -> list[str]:
+        unpreferred = [name for number, name in enumerate(self.prefer) if number not in self._preferred]
+        return [*self.choices[self._reached :], *unpreferred]

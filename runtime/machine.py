@@ -1,0 +1,146 @@
+"""Advance a game until it needs a roll or a decision.
+
+Nothing here rolls dice. Drivers supply each outcome, so play and exact odds share one interpreter.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
+
+from .code import HELD, HOLDER, Enter
+from .errors import MAX_CALL_DEPTH, MAX_EVENT_DEPTH, RuleError, out_of_steps, past_limit
+from .log import Log
+from .model import MOMENTS
+from .requests import Done, Request
+from .steps import ENTER, RETURN, Routine
+from .things import Held, Thing
+from .world import World
+
+if TYPE_CHECKING:
+    from .game import Game
+
+
+class Frame:
+    """A routine under way. `at` is the instruction that it is waiting on, or -1 before its first."""
+
+    __slots__ = ("at", "has_spoken", "locals", "routine")
+
+    def __init__(self, routine: Routine, at: int, locals: list[Any]) -> None:
+        self.routine = routine
+        self.at = at
+        self.locals = locals
+        self.has_spoken = False
+
+    @property
+    def wants_value(self) -> bool:
+        instruction = self.routine.instructions[self.at]
+        return isinstance(instruction, Enter) and instruction.slot != len(self.locals) - 1
+
+
+class Machine(World):
+    """A world and a stack of frames. `state.freeze` makes it hashable, and `state.thaw` forks it."""
+
+    __slots__ = ("routines", "stack")
+
+    def __init__(self, game: Game, log: Log | None = None) -> None:
+        super().__init__(game, log)
+        self.routines = game.narrated if log else game.quiet
+        self.stack: list[Frame] = []
+        if log:
+            log.stack = self.stack
+
+    def start(self, key: str, arguments: Sequence[Any] = (), world: World | None = None) -> Request:
+        """Run a procedure from its start, in a copy of `world` or else in the world as declared."""
+        world = world or self.game.opening()
+        self.records, self.held, self.made = world.records.copy(), world.held.copy(), world.made.copy()
+        routine = self.routines[key]
+        self.stack[:] = [Frame(routine, -1, [*arguments, *routine.padding])]
+        return self.advance(None)
+
+    def advance(self, value: Any) -> Request:
+        """Answer the last request with `value`, and run until the next."""
+        stack = self.stack
+        frame = stack[-1]
+        at = frame.at
+        try:
+            while True:
+                routine, locals = frame.routine, frame.locals
+                if at < 0:
+                    following = routine.start
+                else:
+                    locals[routine.slots[at]] = value
+                    following = routine.resume[at]
+                steps = routine.steps
+                while following >= 0:
+                    at = following
+                    following = steps[at](self, locals)
+                frame.at = at
+                value = self.handed
+                if following == RETURN:
+                    stack.pop()
+                    if not stack:
+                        return Done(value)
+                    frame = stack[-1]
+                elif following == ENTER:
+                    frame = self._enter(*value)
+                else:
+                    return value
+                at = frame.at
+        except RecursionError:
+            frame.at = at
+            raise self.located(too_deep()) from None
+        except RuleError as error:
+            frame.at = at
+            raise self.located(error) from None
+
+    def _enter(self, key: str, arguments: list[Any]) -> Frame:
+        self.fuel -= 1
+        if self.fuel < 0:
+            raise out_of_steps()
+        stack = self.stack
+        if len(stack) > MAX_EVENT_DEPTH:
+            if len(stack) >= MAX_CALL_DEPTH:
+                raise too_deep()
+            if sum(frame.routine.procedure.is_hook for frame in stack) > MAX_EVENT_DEPTH:
+                raise past_limit("Hooks keep setting off more hooks", f"{MAX_EVENT_DEPTH} inside each other")
+        routine = self.routines[key]
+        stack.append(frame := Frame(routine, -1, arguments + routine.padding))
+        return frame
+
+    def is_running(self, hook: str, holder: Thing | None, held: Held | None) -> bool:
+        routine = self.routines[hook]
+        for frame in self.stack:
+            if frame.routine is routine and frame.locals[HOLDER] is holder:
+                running = frame.locals[HELD]
+                if (running and running.trait) is (held and held.trait):
+                    return True
+        return False
+
+    def drop(self, holder: Thing, trait: Thing) -> None:
+        """A trait that ends misses the events that it was still waiting to hear, even if it is given again."""
+        super().drop(holder, trait)
+        for frame in self.stack:
+            for slot in frame.routine.queues:
+                if queue := frame.locals[slot]:
+                    frame.locals[slot] = tuple(
+                        (hook, owner, held)
+                        for hook, owner, held in queue
+                        if not (owner is holder and held and held.trait is trait) or hook.channel in MOMENTS
+                    )
+
+    def located(self, error: RuleError) -> RuleError:
+        """Say where the machine is, in the author's files rather than in the built-in rules."""
+        frames = [frame for frame in self.stack if frame.routine.instructions[frame.at].place]
+        if frames:
+            error.place = error.place or frames[-1].routine.instructions[frames[-1].at].place
+        error.trail = error.trail or tuple(frame.routine.procedure.title for frame in frames)
+        return error
+
+
+def too_deep() -> RuleError:
+    return RuleError(
+        "never-ends",
+        "This never seems to end: rules keep calling each other, too deep to follow",
+        f"check that each call comes closer to an end; calls nest at most {MAX_CALL_DEPTH:,} deep",
+    )

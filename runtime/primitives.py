@@ -1,0 +1,68 @@
+"""The functions that expressions apply to the world. `built-in.rules` builds its sentences from these."""
+
+from collections.abc import Callable
+from typing import Any
+
+from . import buying, traits, wording
+from .requests import Answer, Decision
+from .things import Thing, spelled
+from .world import World, index_of
+
+
+def _listeners(world: World, channel: str, *arguments: Any) -> traits.Queue:
+    return tuple(world.game.channels[channel].listeners(world, arguments))
+
+
+def _tell_choice(world: World, decision: Decision, answer: Any) -> None:
+    if world.log and len(decision.answers) > 1:
+        chosen = answer.name if isinstance(answer, Answer) else answer
+        subject = (decision.chooser, " chooses ") if decision.chooser else ("the choice is ",)
+        world.log.say(wording.text(world, *subject, chosen), aside=True)
+
+
+def _tell_row(world: World, table: str, value: Any) -> None:
+    if world.log:
+        world.log.say(wording.text(world, f"the {table} table gives ", value), aside=True)
+
+
+def _in_tree(world: World, condition: Thing | None, tree: str) -> bool:
+    return condition is not None and getattr(condition.template.blueprint, "tree", None) == tree
+
+
+def _duration_value(world: World, holder: Thing, trait: Thing, was: Thing, name: str) -> Any:
+    """A value of the duration whose hook is running, which the hook may have changed or ended by now."""
+    now = traits.aspect_of(world, holder, trait, "duration")
+    return world.get(now if now and now.template is was.template else was, name)
+
+
+PRIMITIVES: dict[str, Callable[..., Any]] = {
+    "text": wording.text,
+    "spelled": lambda world, value: spelled(value),
+    "every": World.every,
+    "new": lambda world, *given: traits.equip(world, world.make(*given)),
+    "set": World.set,
+    "keyed": lambda world, values, key: values[index_of(key)],
+    "listeners": _listeners,
+    "tell-choice": _tell_choice,
+    "tell-row": _tell_row,
+    "has": lambda world, holder, trait: world.find(holder, trait) is not None,
+    "has-from": traits.has_from,
+    "aspect": traits.aspect_of,
+    "adjust": traits.adjust,
+    "traits": traits.traits_of,
+    "holders": traits.holders_of,
+    "path": traits.path,
+    "in-tree": _in_tree,
+    "duration-value": _duration_value,
+    "count-down": traits.count_down,
+    "usual-duration": traits.usual_duration,
+    "attach": traits.attach,
+    "end": traits.end,
+    "purchases": buying.purchases,
+    "offers": buying.offers,
+    "buy": buying.buy,
+    "close-purchase": buying.close_purchase,
+    "release": buying.release,
+    "paid-effects": lambda world, action, points: tuple(buying.paid(world, action, points)),
+    "paid-levels": lambda world, action, points: tuple(buying.paid(world, action, points).values()),
+}

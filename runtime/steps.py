@@ -1,0 +1,171 @@
+"""Turn instructions into closures. Each does its work and gives the number of the next one to run.
+
+A negative number hands control back to the machine, with `machine.handed` saying what for.
+"""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+from . import code
+from .errors import RuleError, out_of_steps
+from .evaluation import Closure, link, link_all
+from .model import MOMENTS
+from .world import World
+
+if TYPE_CHECKING:
+    from .game import Game
+    from .machine import Machine
+
+ENTER, RETURN, WAIT = -1, -2, -3
+
+
+class Routine:
+    """A procedure ready to run. When it is not `narrated`, its `say` lines are left out."""
+
+    def __init__(self, procedure: code.Procedure, game: Game, narrated: bool) -> None:
+        self.procedure = procedure
+        self.narrated = narrated
+        self.instructions = procedure.instructions
+        self.padding = [None] * (procedure.size - procedure.parameters)
+        self.slots = [instruction.slot for instruction in self.instructions]
+        self.queues = {one.queue for one in self.instructions if isinstance(one, code.Hear)}
+        self.points: Any = None  # filled in by `state`, if the machine is ever frozen here
+        self.start = self._skip(0)
+        self.steps = [self._step(at, game) for at in range(len(self.instructions))]
+        self.resume = [self._skip(at + 1) for at in range(len(self.instructions) - 1)]
+
+    def _skip(self, at: int) -> int:
+        """The first instruction from `at` that has work to do."""
+        while True:
+            instruction = self.instructions[at]
+            if isinstance(instruction, code.Jump) and instruction.target > at:
+                at = instruction.target
+            elif isinstance(instruction, code.Say) and not self.narrated:
+                at += 1
+            else:
+                return at
+
+    def _step(self, at: int, game: Game) -> Closure:
+        instruction = self.instructions[at]
+        if isinstance(instruction, code.Return):
+            return _hand_over(link(instruction.operands[0], game), RETURN)
+        if isinstance(instruction, code.Jump):
+            return _loop(self._skip(instruction.target))
+        following = self._skip(at + 1)
+        match instruction:
+            case code.Assign(slot=slot, operands=(operand,)):
+                return _assign(slot, link(operand, game), following)
+            case code.Branch(operands=(operand,)):
+                test, otherwise = link(operand, game), self._skip(instruction.target)
+                return lambda machine, locals: following if test(machine, locals) else otherwise
+            case code.Switch(operands=(operand,)):
+                number, targets = link(operand, game), [self._skip(target) for target in instruction.targets]
+                return lambda machine, locals: targets[number(machine, locals)]
+            case code.Say(operands=(operand,)) if self.narrated:
+                return _say(link(operand, game), following)
+            case code.Enter(operands=operands):
+                key, arguments = instruction.key, link_all(operands, game)
+                return _hand_over(lambda machine, locals: (key, arguments(machine, locals)), ENTER)
+            case code.Hear(operands=operands):
+                return _hear(instruction.queue, link_all(operands, game), self._skip(instruction.target))
+            case code.Wait(operands=(operand,)):
+                return _hand_over(link(operand, game), WAIT)
+        return lambda machine, locals: following
+
+
+def formula(procedure: code.Procedure, game: Game) -> Closure:
+    """A procedure that cannot wait for anything, as a plain function of the world and its arguments."""
+    padding = [None] * (procedure.size - procedure.parameters)
+    instructions = [one for one in procedure.instructions if not isinstance(one, code.Say)]
+    if isinstance(instructions[0], code.Return):
+        expr = instructions[0].operands[0]
+        if not any(isinstance(part, code.Select | code.Call | code.Stat) for part in expr.walk()):
+            return _located(link(expr, game), procedure) if _can_fail(expr) else link(expr, game)
+    routine = Routine(procedure, game, narrated=False)
+    steps, start = routine.steps, routine.start
+
+    def run(world: World, locals: list[Any]) -> Any:
+        world.fuel -= 1
+        locals += padding
+        at = following = start
+        try:
+            if world.fuel < 0:
+                raise out_of_steps()
+            while following >= 0:
+                at = following
+                following = steps[at](world, locals)
+                if following == ENTER:
+                    key, arguments = world.handed
+                    locals[routine.slots[at]] = game.formulas[key](world, arguments)
+                    following = routine.resume[at]
+        except RuleError as error:
+            error.place = error.place or procedure.instructions[at].place
+            raise
+        return world.handed
+
+    return run
+
+
+def _can_fail(expr: code.Expr) -> bool:
+    return not isinstance(expr, code.Const | code.Local | code.Named)
+
+
+def _located(closure: Closure, procedure: code.Procedure) -> Closure:
+    def run(world: World, locals: list[Any]) -> Any:
+        try:
+            return closure(world, locals)
+        except RuleError as error:
+            error.place = error.place or procedure.instructions[-1].place
+            raise
+
+    return run
+
+
+def _assign(slot: int, value: Closure, following: int) -> Closure:
+    def assign(machine: Machine, locals: list[Any]) -> int:
+        locals[slot] = value(machine, locals)
+        return following
+
+    return assign
+
+
+def _say(text: Closure, following: int) -> Closure:
+    def say(machine: Machine, locals: list[Any]) -> int:
+        if machine.log and (line := text(machine, locals)):
+            machine.log.say(line)
+        return following
+
+    return say
+
+
+def _loop(target: int) -> Closure:
+    def loop(machine: Machine, locals: list[Any]) -> int:
+        machine.fuel -= 1
+        if machine.fuel < 0:
+            raise out_of_steps()
+        return target
+
+    return loop
+
+
+def _hand_over(value: Closure, reason: int) -> Closure:
+    def hand_over(machine: Machine, locals: list[Any]) -> int:
+        machine.handed = value(machine, locals)
+        return reason
+
+    return hand_over
+
+
+def _hear(queue: int, arguments: Closure, finished: int) -> Closure:
+    def hear(machine: Machine, locals: list[Any]) -> int:
+        while locals[queue]:
+            (hook, holder, held), locals[queue] = locals[queue][0], locals[queue][1:]
+            if held and hook.channel not in MOMENTS:
+                held = machine.find(holder, held.trait) or held  # as it is now, not as it was at the signal
+            if not machine.is_running(hook.body, holder, held):
+                machine.handed = hook.body, [holder, held, *arguments(machine, locals)]
+                return ENTER
+        return finished
+
+    return hear

@@ -1,0 +1,145 @@
+"""Everything about a game that can change, apart from where its rules have got to."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+from .code import Const
+from .errors import MAX_LIST_LENGTH, MAX_STEPS, RuleError, out_of_steps, past_limit
+from .model import FieldSpec, Formula
+from .things import Blank, Held, Template, Thing
+
+if TYPE_CHECKING:
+    from .game import Game
+    from .log import Log
+
+
+class World:
+    """The values in its three maps are immutable, so a copy of the maps is a copy of the world."""
+
+    __slots__ = ("fuel", "game", "handed", "held", "log", "made", "records")
+
+    def __init__(self, game: Game, log: Log | None = None) -> None:
+        self.game = game
+        self.log = log
+        self.fuel = MAX_STEPS
+        self.handed: Any = None  # from an instruction to the loop that runs it
+        self.records: dict[Thing, Any] = {}  # fields, for the things that are not as declared
+        self.held: dict[Thing, tuple[Held, ...]] = {}  # in the order of the traits, and never empty
+        self.made: dict[Template, int] = {}  # how many `new` things there are
+
+    def refuel(self) -> None:
+        self.fuel = MAX_STEPS
+
+    def burn(self, steps: int) -> None:
+        self.fuel -= steps
+        if self.fuel < 0:
+            raise out_of_steps()
+
+    def work_out(self, formula: Formula, *arguments: Any) -> Any:
+        if isinstance(formula, Const):
+            return formula.value
+        return self.game.formulas[formula](self, [*arguments])
+
+    def get(self, thing: Thing, name: str) -> Any:
+        try:
+            return self.records.get(thing, thing.initial)[thing.slots[name]]
+        except (AttributeError, KeyError):
+            raise no_field(thing, name) from None
+
+    def set(self, thing: Thing, name: str, value: Any, key: Thing | None = None) -> None:
+        try:
+            spec = thing.template.specs[name]
+        except (AttributeError, KeyError):
+            raise no_field(thing, name) from None
+        if type(thing.initial) is Blank and not thing.serial:
+            thing.initial = thing.initial.filled()
+        record = list(self.records.get(thing, thing.initial))
+        slot = thing.slots[name]
+        value = self.clamp(thing, spec, value)
+        if spec.keys:
+            index = index_of(key)
+            value = (*record[slot][:index], value, *record[slot][index + 1 :])
+        record[slot] = value
+        self.records[thing] = changed = tuple(record)
+        if changed == thing.initial:  # so that equal worlds have equal maps
+            del self.records[thing]
+        for follower in self.game.bounded_by[thing.template].get(name, ()):
+            self._reclamp(thing, follower)
+
+    def _reclamp(self, thing: Thing, spec: FieldSpec) -> None:
+        """Lowering `max-hp` lowers `hp` with it."""
+        for key in self.game.declared(spec.keys) if spec.keys else (None,):
+            value = self.get(thing, spec.name)
+            value = value if key is None else value[index_of(key)]
+            if self.clamp(thing, spec, value) != value:
+                self.set(thing, spec.name, value, key)
+
+    def clamp(self, thing: Thing, spec: FieldSpec, value: Any) -> Any:
+        if spec.high is not None:
+            value = min(value, self.work_out(spec.high, thing))
+        if spec.low is not None:
+            value = max(value, self.work_out(spec.low, thing))
+        return plain(value)
+
+    def make(self, pattern: Thing | None, names: tuple[str, ...], *values: Any) -> Thing:
+        """`new pattern(name: value, …)`. The other fields are worked out as declared, from those given."""
+        if pattern is None or pattern.template.blueprint.parameters:
+            raise RuleError("wrong-type", "`new` needs a kind or a declared thing to copy")
+        template = pattern.template
+        serial = self.made[template] = self.made.get(template, 0) + 1
+        if serial > MAX_LIST_LENGTH:
+            raise past_limit(f"There are too many new `{pattern.name}`", f"{MAX_LIST_LENGTH:,} in one run")
+        thing = self.game.thing(template, (), serial)
+        self.records[thing] = blank = Blank(thing, self)
+        for name, value in zip(names, values, strict=True):
+            if name not in thing.slots:
+                raise no_field(pattern, name)
+            blank.values[thing.slots[name]] = plain(value)
+        self.records[thing] = blank.filled()
+        for name in names:
+            self._reclamp(thing, template.specs[name])
+        return thing
+
+    def every(self, kind: str) -> tuple[Thing, ...]:
+        """The declared things of a kind and the new ones, by name and then by number."""
+        things = self.game.declared(kind)
+        made = [
+            self.game.thing(template, (), serial)
+            for template, count in self.made.items()
+            if kind in template.kinds
+            for serial in range(1, count + 1)
+        ]
+        return tuple(sorted([*things, *made], key=lambda thing: thing.order)) if made else things
+
+    def find(self, holder: Thing | None, trait: Thing | None) -> Held | None:
+        """How `holder` holds `trait`. Plain `burning` finds `burning(fire)`."""
+        for held in self.held.get(holder, ()):  # type: ignore[arg-type]
+            if held.trait is trait or held.trait.family is trait:
+                return held
+        return None
+
+    def hold(self, holder: Thing, held: Held) -> None:
+        others = [other for other in self.held.get(holder, ()) if other.trait is not held.trait]
+        self.held[holder] = tuple(sorted([*others, held], key=lambda one: one.trait.order))
+
+    def drop(self, holder: Thing, trait: Thing) -> None:
+        if others := tuple(other for other in self.held.pop(holder, ()) if other.trait is not trait):
+            self.held[holder] = others
+
+
+def plain(value: Any) -> Any:
+    """A number without the working that it carries for the log."""
+    return int(value) if isinstance(value, int) and not isinstance(value, bool) else value
+
+
+def index_of(key: Thing | None) -> int:
+    if key is None or key.index is None:
+        raise RuleError("none-used", "The name in these brackets is `none`", "check it with `is not none` first")
+    return key.index
+
+
+def no_field(thing: Thing | None, name: str) -> RuleError:
+    if thing is None:
+        return RuleError("none-used", f"This is `none`, so it has no `{name}`", "check it with `is not none` first")
+    return RuleError("unknown-field", f"`{thing.name}` has no `{name}`", "check its kind with `is` first")
