@@ -119,7 +119,9 @@ class Builder(Transformer):
         *members, block = rest
         return _declare("names", name, s.Block(block.description, (*members, *block.lines)), None)
 
-    def kind(self, name: s.Ref, parameters: Parameters | None, parent: s.Ref | None, block: s.Block) -> s.Node:
+    def kind(
+        self, name: s.Ref, parameters: Parameters | None, parent: s.Ref | None, block: s.Block
+    ) -> s.Node:
         return _declare("kind", name, block, parameters, parent=parent)
 
     def thing(self, word: s.Ref, name: s.Ref, parameters: Parameters | None, block: s.Block) -> s.Node:
@@ -155,7 +157,7 @@ class Builder(Transformer):
     def field(self, name: s.Name, *rest: Any) -> s.Node:
         return s.Field(name.span, name, *rest)
 
-    def kind_setting(self, word: Token, _: Token, values: Nodes) -> s.Node:
+    def kind_setting(self, word: Token, _: Token, values: Nodes, _end: Token) -> s.Node:
         return self.property(_name(word), values)
 
     def property(self, name: s.Name, values: Nodes) -> s.Node:
@@ -183,7 +185,9 @@ class Builder(Transformer):
         return s.Whose(role, of, priority.value if priority else 0)
 
     def modifier(self, stat: s.Ref, whose: s.Whose, operation: Token, amount: s.Node, *rest: Any) -> s.Node:
-        return s.Modifier(_with_word("modify", stat).to(amount.span), stat, whose, operation.key, amount, *rest)
+        return s.Modifier(
+            _with_word("modify", stat).to(amount.span), stat, whose, operation.key, amount, *rest
+        )
 
     def price(self, plus: Token | None, amount: Token | s.Number) -> tuple[bool, int]:
         return bool(plus), amount.key.count("◆") if isinstance(amount, Token) else amount.value
@@ -295,13 +299,17 @@ class Builder(Transformer):
         return s.ForEach(selection.span, selection, body)
 
     def chooser(self, first: Token | s.Ref, word: Token | None = None) -> tuple[Span, s.Node | None]:
-        return first.span.to((word or first).span), _as_expression(first) if isinstance(first, s.Ref) else None
+        return first.span.to((word or first).span), _as_expression(first) if isinstance(
+            first, s.Ref
+        ) else None
 
     def choose(self, chooser: tuple[Span, s.Node | None], *lines: Any) -> s.Node:
         return s.Choose(*chooser, _block(*lines))
 
     def answer(self, name: s.Name, guard: s.Node | None, first: s.Node | None, block: s.Block) -> s.Node:
-        return s.Answer(name.span, name, guard, evolve(block, lines=(first, *block.lines)) if first else block)
+        return s.Answer(
+            name.span, name, guard, evolve(block, lines=(first, *block.lines)) if first else block
+        )
 
     def pick(self, chooser: tuple[Span, s.Node | None], name: s.Name, among: s.Node, text: Any) -> s.Node:
         return s.Pick(chooser[0].to(among.span), chooser[1], name, among, text)

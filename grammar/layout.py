@@ -107,12 +107,18 @@ def _with_depths(lines: list[Line]) -> list[Line]:
         if line.indent in indents:
             del indents[indents.index(line.indent) + 1 :]
         elif line is lines[0]:
-            problem = "This line is indented, but there is no declaration above it", "start it at the left edge"
+            problem = (
+                "This line is indented, but there is no declaration above it",
+                "start it at the left edge",
+            )
         elif not line.indent.startswith(indents[-1]):
             if len(set(line.indent + indents[-1])) > 1:
                 problem = "This block mixes tabs and spaces", "indent all of its lines the same way"
             else:
-                problem = "This line does not line up with any line above it", "line it up with its neighbours"
+                problem = (
+                    "This line does not line up with any line above it",
+                    "line it up with its neighbours",
+                )
         elif line.indent == indents[-1] + " " and unit != " ":
             problem = (
                 "This line is indented by one stray space",

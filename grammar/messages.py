@@ -68,14 +68,18 @@ def explain(tokens: Sequence[Token], index: int, expected: set[str]) -> Mistake:
     if expected == {"_INDENT"}:
         head = _line_before(tokens, index - 1)
         span = head[0].span.to(head[-1].span)
-        return Mistake(f"This {_called(head)} has nothing under it", span, "indent the lines that belong to it")
+        return Mistake(
+            f"This {_called(head)} has nothing under it", span, "indent the lines that belong to it"
+        )
     if token.type == "_INDENT" or _under_a_plain_sentence(tokens, index):
         first = [*_line_before(tokens, index), token][0]
         message = "This line is indented, but the line above it does not start a block"
         return Mistake(message, first.span, "line it up with the line above", "indentation")
     line = _line_before(tokens, index)
     if not line:
-        return Mistake(f"A line here cannot start with `{token.text}`", token.span, _mend(token, line, expected))
+        return Mistake(
+            f"A line here cannot start with `{token.text}`", token.span, _mend(token, line, expected)
+        )
     if token.type == "_NL":
         message = f"This {_called(line)} is unfinished"
     else:
@@ -124,7 +128,9 @@ def _mend(token: Token, line: Sequence[Token], expected: set[str]) -> str:
     if token.key == "=" and "is" in expected:
         return "write `is` to compare"
     if token.key == ":" and "_NL" in expected:
-        return "write a comma here, or nothing if a block follows" if "," in expected else "leave out the colon"
+        return (
+            "write a comma here, or nothing if a block follows" if "," in expected else "leave out the colon"
+        )
     if token.type == "WORD":
         keywords = [word for word in expected if word.islower() and len(word) > 2]
         if near := get_close_matches(token.key, keywords, n=1, cutoff=0.75):

@@ -25,7 +25,9 @@ def purchases(world: World, holder: Thing | None) -> tuple[Held, ...]:
     return tuple(held for held in world.held.get(holder, ()) if held.trait.template.is_option)
 
 
-def offers(world: World, holder: Thing, source: Thing, tags: Any, potency: int, events: Any) -> tuple[Any, ...]:
+def offers(
+    world: World, holder: Thing, source: Thing, tags: Any, potency: int, events: Any
+) -> tuple[Any, ...]:
     """`done`, and then what can be bought now. With `events`, only what hooks one of them."""
     bought = {held.trait.template.blueprint.key for held in purchases(world, holder)}
 
@@ -82,7 +84,9 @@ def _worth(world: World, bought: tuple[Held, ...], tag: str) -> int:
     def price(option: Option) -> int:
         return option.cost + (price(option_of(world.game.named(option.parent))) if option.parent else 0)
 
-    return sum(price(option_of(held.trait)) * held.stacks for held in bought if option_of(held.trait).tag == tag)
+    return sum(
+        price(option_of(held.trait)) * held.stacks for held in bought if option_of(held.trait).tag == tag
+    )
 
 
 def release(world: World, receipts: Receipts) -> None:

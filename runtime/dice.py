@@ -20,7 +20,9 @@ _SPECIAL_FACES = {
 }
 _HEAD = re.compile(r"(#|[0-9]*)d(#|%|f|[0-9]+)")
 _SUFFIX = re.compile(r"(kh|kl|dh|dl|ro|rr)(#|[0-9]+)|!")
-_SUFFIXES = "`kh1` keeps the highest, `kl1` the lowest, `dl1` drops the lowest, `!` explodes, `ro1` rerolls a 1"
+_SUFFIXES = (
+    "`kh1` keeps the highest, `kl1` the lowest, `dl1` drops the lowest, `!` explodes, `ro1` rerolls a 1"
+)
 
 
 @frozen(cache_hash=True)
@@ -133,6 +135,8 @@ def parse(notation: str, *values: int) -> Dice:
     count = number(head[1] or "1")
     _check_count(count)
     die = {"%": "100", "f": "F"}.get(head[2]) or str(number(head[2]))
+    if die == "66" and head[2] != "66":
+        die = "066"  # 66 sides that were worked out are 66 sides, not two d6 read as tens and ones
     if die != "F" and not 1 <= int(die) <= MAX_SIDES:
         raise RuleError("bad-dice", f"A die cannot have {die} sides", f"a die has 1 to {MAX_SIDES:,} sides")
     pool, at = Pool(count, die), head.end()
@@ -147,6 +151,16 @@ def parse(notation: str, *values: int) -> Dice:
     if pool.explodes != "never" and standing[0] == pool.faces[-1]:
         raise RuleError("bad-dice", "This die always explodes, so its roll never ends", "leave out the `!`")
     return Dice(((1, pool),) if pool.count else ())
+
+
+def check_spelling(notation: str) -> None:
+    """Refuse an unknown suffix even when the numbers are not known yet."""
+    head = _HEAD.match(notation)
+    at = head.end() if head else len(notation)
+    while suffix := _SUFFIX.match(notation, at):
+        at = suffix.end()
+    if at < len(notation):
+        raise _unknown_suffix(notation.replace("#", "n"), at)
 
 
 def _with_suffix(pool: Pool, suffix: str, number: int) -> Pool:

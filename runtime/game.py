@@ -7,7 +7,7 @@ from . import code
 from .listeners import Channel
 from .model import Clause, Program
 from .steps import Routine, formula
-from .things import Template, Thing
+from .things import Blank, Template, Thing
 from .traits import equip
 from .world import World, plain
 
@@ -70,6 +70,13 @@ class Game:
                     equip(world, self.thing(template, ()))
             self._opening = world
         return self._opening
+
+    def work_out_declared(self, thing: Thing) -> None:
+        """Raises RuleError if a field or a starting trait of this thing cannot be worked out."""
+        self._pristine.refuel()
+        if isinstance(thing.initial, Blank):
+            thing.initial = thing.initial.filled()
+        equip(World(self), thing)
 
     def _channel(self, key: str) -> Channel:
         return Channel((one for one in self.program.clauses if one.channel == key), self._owned.get(key, ()))

@@ -86,7 +86,9 @@ def modified(world: World, value: Any, listeners: list[Any], arguments: Sequence
     if len(applied) > 1:
         applied, suppressed = _by_type(applied)
         # Of two that set the value, the one whose turn is first has the last word.
-        applied.sort(key=lambda one: (_ORDER[one[0].operation], -one[0].rank * (one[0].operation == "to")))
+        setting = [one for one in applied if one[0].operation == "to"]
+        applied = [one for one in applied if one[0].operation != "to"] + setting[::-1]
+        applied.sort(key=lambda one: _ORDER[one[0].operation])
     narrated = world.log is not None and isinstance(value, int) and not isinstance(value, bool)
     for modifier, amount, origin in applied:
         if narrated and amount != 0:

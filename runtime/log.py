@@ -59,7 +59,9 @@ class Worked(int):
 
     def __new__(cls, value: int, working: str, rolls: tuple[Line, ...] = ()) -> Worked:
         worked = super().__new__(cls, value)
-        worked.working, worked.rolls = (working, rolls) if len(working) <= MAX_WORKING_LENGTH else (str(value), ())
+        worked.working, worked.rolls = (
+            (working, rolls) if len(working) <= MAX_WORKING_LENGTH else (str(value), ())
+        )
         return worked
 
     def __add__(self, other: Any) -> Any:

@@ -7,6 +7,7 @@ guards and bodies are held as the keys of procedures in `Program.procedures`.
 from __future__ import annotations
 
 from collections.abc import Mapping
+from typing import Any
 
 from attrs import field, frozen
 
@@ -36,7 +37,7 @@ class Clause:
     channel: str
     position: int
     of: str | None  # None for the holder, ANYONE, or a formula that names whom
-    rank: int  # its turn among all clauses
+    rank: tuple[Any, ...]  # its turn among all clauses
     body: str
 
 
@@ -49,7 +50,8 @@ class Hook(Clause):
 
 
 BEFORE = "before "
-MOMENTS = ("apply", "expire", "overcome", "end")
+LASTS = "lasts"  # a `lasts:` line, whose result is a duration
+MOMENTS = ("apply", "expire", "overcome", "end", LASTS)
 
 
 @frozen(kw_only=True, eq=False)

@@ -56,7 +56,9 @@ def _repeated(count: int, items: tuple[Any, ...]) -> tuple[Any, ...]:
 
 def _item(items: tuple[Any, ...], position: int) -> Any:
     if not 1 <= position <= len(items):
-        raise RuleError("no-such-item", f"A list of {len(items)} has no item {position}", "items count from 1")
+        raise RuleError(
+            "no-such-item", f"A list of {len(items)} has no item {position}", "items count from 1"
+        )
     return items[position - 1]
 
 
@@ -73,7 +75,9 @@ def _lookup(rows: tuple[tuple[Key, ...], ...], table: str, value: Any) -> int:
         for key in keys:
             if wanted in key if isinstance(key, Band) else wanted == key:
                 return number
-    raise RuleError("no-row", f"The table `{table}` has nothing for {spelled(value)}", "add a row that covers it")
+    raise RuleError(
+        "no-row", f"The table `{table}` has nothing for {spelled(value)}", "add a row that covers it"
+    )
 
 
 def _is_of(thing: Thing | None, kind: str) -> bool:
@@ -100,7 +104,9 @@ def _expect(holds: bool, *seen: Any) -> None:
     """`seen` alternates the parts of the expectation, as written, with their values."""
     if not holds:
         found = [f"`{part}` is {_shown(value)}" for part, value in zip(seen[::2], seen[1::2], strict=True)]
-        raise RuleError("failed-expectation", "This expectation does not hold", "; ".join(found) or "it is false")
+        raise RuleError(
+            "failed-expectation", "This expectation does not hold", "; ".join(found) or "it is false"
+        )
 
 
 def _shown(value: Any) -> str:
@@ -131,6 +137,7 @@ OPERATIONS: dict[str, Callable[..., Any]] = {
     "remainder": lambda number, by: int(number) - int(divide(number, by)) * int(by),
     "order": order_of,
     "list": lambda *items: items,
+    "joined": lambda *lists: checked(tuple(item for items in lists for item in items)),
     "range": _range,
     "without": _without,
     "repeated": _repeated,

@@ -34,7 +34,9 @@ class TypedDice:
     def __call__(self, die: str) -> int:
         if self.used == len(self.faces):
             given = {0: "no face was", 1: "only 1 face was"}.get(self.used, f"only {self.used} faces were")
-            raise RuleError("too-few-dice", f"A d{die} is rolled here, but {given} given", f"add a face for the d{die}")
+            raise RuleError(
+                "too-few-dice", f"A d{die} is rolled here, but {given} given", f"add a face for the d{die}"
+            )
         shown = self.faces[self.used]
         self.used += 1
         if shown not in faces_of(die):
@@ -50,7 +52,9 @@ class TypedDice:
 Measurer = Callable[[Machine, Measure, Script, int], Any]
 
 
-def play(machine: Machine, key: str, face: throwing.Face, script: Script, measure: Measurer | None = None) -> Any:
+def play(
+    machine: Machine, key: str, face: throwing.Face, script: Script, measure: Measurer | None = None
+) -> Any:
     """Run a procedure to its end, and give its result."""
     request = machine.start(key)
     position = 0

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from . import buying, traits, wording
-from .requests import Answer, Decision
+from .requests import Answer
 from .things import Thing, spelled
 from .world import World, index_of
 
@@ -13,10 +13,10 @@ def _listeners(world: World, channel: str, *arguments: Any) -> traits.Queue:
     return tuple(world.game.channels[channel].listeners(world, arguments))
 
 
-def _tell_choice(world: World, decision: Decision, answer: Any) -> None:
-    if world.log and len(decision.answers) > 1:
+def _tell_choice(world: World, chooser: Thing | None, answer: Any) -> None:
+    if world.log:
         chosen = answer.name if isinstance(answer, Answer) else answer
-        subject = (decision.chooser, " chooses ") if decision.chooser else ("the choice is ",)
+        subject = (chooser, " chooses ") if chooser else ("the choice is ",)
         world.log.say(wording.text(world, *subject, chosen), aside=True)
 
 
@@ -40,6 +40,7 @@ PRIMITIVES: dict[str, Callable[..., Any]] = {
     "spelled": lambda world, value: spelled(value),
     "every": World.every,
     "new": lambda world, *given: traits.equip(world, world.make(*given)),
+    "field": World.get,
     "set": World.set,
     "keyed": lambda world, values, key: values[index_of(key)],
     "listeners": _listeners,
@@ -48,6 +49,7 @@ PRIMITIVES: dict[str, Callable[..., Any]] = {
     "has": lambda world, holder, trait: world.find(holder, trait) is not None,
     "has-from": traits.has_from,
     "aspect": traits.aspect_of,
+    "own-aspect": lambda world, holder, held, name: getattr(world.find(holder, held.trait) or held, name),
     "adjust": traits.adjust,
     "traits": traits.traits_of,
     "holders": traits.holders_of,
@@ -60,6 +62,8 @@ PRIMITIVES: dict[str, Callable[..., Any]] = {
     "end": traits.end,
     "purchases": buying.purchases,
     "offers": buying.offers,
+    "is-done": lambda world, answer: answer is buying.DONE,
+    "diamonds": lambda world, potency: wording.diamonds(potency),
     "buy": buying.buy,
     "close-purchase": buying.close_purchase,
     "release": buying.release,

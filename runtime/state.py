@@ -66,7 +66,9 @@ def points(routine: Routine) -> list[Point]:
 def _live_after(routine: Routine) -> list[set[int]]:
     """For each instruction, the locals that some later one may read before writing."""
     instructions = routine.instructions
-    reads = [_reads(one) if routine.narrated or not isinstance(one, code.Say) else set() for one in instructions]
+    reads = [
+        _reads(one) if routine.narrated or not isinstance(one, code.Say) else set() for one in instructions
+    ]
     before: list[set[int]] = [set() for _ in instructions]
     after: list[set[int]] = [set() for _ in instructions]
     changed = True
@@ -135,6 +137,9 @@ def _renumbered(machine: Machine, frames: list[Any]) -> tuple[Any, Any, Any, Any
             return tuple.__new__(type(value), map(rename, value))
         return value
 
-    return list(map(rename, frames)), dict(map(rename, records.items())), dict(map(rename, held.items())), made
-
-
+    return (
+        list(map(rename, frames)),
+        dict(map(rename, records.items())),
+        dict(map(rename, held.items())),
+        made,
+    )

@@ -119,7 +119,9 @@ class Blank:
         try:
             if spec.keys:
                 keys = world.game.declared(spec.keys)
-                value = tuple(world.clamp(thing, spec, world.work_out(spec.initial, thing, key)) for key in keys)
+                value = tuple(
+                    world.clamp(thing, spec, world.work_out(spec.initial, thing, key)) for key in keys
+                )
             else:
                 value = world.clamp(thing, spec, world.work_out(spec.initial, thing))
         finally:
@@ -132,12 +134,18 @@ class Blank:
 
 
 def _mentions_new(value: Any) -> bool:
-    return value.is_new if isinstance(value, Thing) else isinstance(value, tuple) and any(map(_mentions_new, value))
+    return (
+        value.is_new
+        if isinstance(value, Thing)
+        else isinstance(value, tuple) and any(map(_mentions_new, value))
+    )
 
 
 def incomplete(thing: Thing) -> RuleError:
     brackets = ", ".join(thing.template.blueprint.parameters)
-    return RuleError("missing-value", f"`{thing.name}` does not say which one", f"write `{thing.name}({brackets})`")
+    return RuleError(
+        "missing-value", f"`{thing.name}` does not say which one", f"write `{thing.name}({brackets})`"
+    )
 
 
 def order_of(value: Any) -> Any:

@@ -7,7 +7,7 @@ from typing import Any
 
 from .errors import RuleError
 from .listeners import Listener
-from .model import BUILT_IN, Condition, Trait
+from .model import BUILT_IN, LASTS, Condition, Trait
 from .things import Held, Thing, incomplete
 from .wording import text, until
 from .world import World, plain
@@ -25,10 +25,12 @@ def moment(name: str, holder: Thing, held: Held) -> Queue:
 
 def usual_duration(world: World, holder: Thing, trait: Thing | None, source: Thing, level: int) -> Queue:
     """A trait's `lasts:` line, which may roll and so runs as a hook."""
-    return moment("lasts", holder, Held(_complete(trait), source, level=level))
+    return moment(LASTS, holder, Held(_complete(trait), source, level=level))
 
 
-def attach(world: World, holder: Thing | None, trait: Thing, source: Thing, level: int, lasting: Any) -> Queue:
+def attach(
+    world: World, holder: Thing | None, trait: Thing, source: Thing, level: int, lasting: Any
+) -> Queue:
     trait, level = _complete(trait), plain(level)
     if holder is None:
         raise RuleError("none-used", f"There is no one to give `{trait.name}` to", "check with `is not none`")
@@ -40,11 +42,15 @@ def attach(world: World, holder: Thing | None, trait: Thing, source: Thing, leve
     duration = None if lasting and lasting.template.blueprint.key == f"{BUILT_IN}.forever" else lasting
     if before:
         stacks = max(min(before.stacks + 1, world.get(trait, "max-stacks")), before.stacks)
-        held = Held(trait, source or before.source, duration, max(level, before.level), stacks, before.progress)
+        held = Held(
+            trait, source or before.source, duration, max(level, before.level), stacks, before.progress
+        )
         world.hold(holder, held)
         if held != before:
             verb = "now has" if stacks > before.stacks else "still has"
-            _narrate(world, holder, verb, trait, _level(trait, held.level), _stacks(stacks), until(world, duration))
+            _narrate(
+                world, holder, verb, trait, _level(trait, held.level), _stacks(stacks), until(world, duration)
+            )
         return ()
     # A step down a tree moves the tip: the node above is now held only for the sake of this one.
     above = furthest(world, holder, trait)
@@ -108,7 +114,8 @@ def aspect_of(world: World, holder: Thing, trait: Thing, aspect: str) -> Any:
 
 def has_from(world: World, holder: Thing, trait: Thing, source: Thing) -> bool:
     return any(
-        held.source is source and trait in (held.trait, held.trait.family) for held in world.held.get(holder, ())
+        held.source is source and trait in (held.trait, held.trait.family)
+        for held in world.held.get(holder, ())
     )
 
 
@@ -117,7 +124,9 @@ def traits_of(world: World, holder: Thing, kind: str) -> tuple[Thing, ...]:
 
 
 def holders_of(world: World, trait: Thing) -> tuple[Thing, ...]:
-    return tuple(sorted((holder for holder in world.held if world.find(holder, trait)), key=lambda one: one.order))
+    return tuple(
+        sorted((holder for holder in world.held if world.find(holder, trait)), key=lambda one: one.order)
+    )
 
 
 def path(world: World, condition: Thing | None) -> tuple[Thing, ...]:
@@ -173,7 +182,9 @@ def _settle(world: World, holder: Thing) -> Queue:
 
 def _complete(trait: Thing | None) -> Thing:
     if trait is None:
-        raise RuleError("none-used", "There is no trait to give: it is `none`", "check it with `is not none` first")
+        raise RuleError(
+            "none-used", "There is no trait to give: it is `none`", "check it with `is not none` first"
+        )
     if len(trait.arguments) < len(trait.template.blueprint.parameters):
         raise incomplete(trait)
     return trait

@@ -135,11 +135,15 @@ def plain(value: Any) -> Any:
 
 def index_of(key: Thing | None) -> int:
     if key is None or key.index is None:
-        raise RuleError("none-used", "The name in these brackets is `none`", "check it with `is not none` first")
+        raise RuleError(
+            "none-used", "The name in these brackets is `none`", "check it with `is not none` first"
+        )
     return key.index
 
 
 def no_field(thing: Thing | None, name: str) -> RuleError:
     if thing is None:
-        return RuleError("none-used", f"This is `none`, so it has no `{name}`", "check it with `is not none` first")
+        return RuleError(
+            "none-used", f"This is `none`, so it has no `{name}`", "check it with `is not none` first"
+        )
     return RuleError("unknown-field", f"`{thing.name}` has no `{name}`", "check its kind with `is` first")

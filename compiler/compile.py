@@ -1,0 +1,145 @@
+"""The pipeline: load, name, check, lower, and work out the things as declared."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any
+
+from attrs import frozen
+
+from ..grammar import syntax as s
+from ..grammar.parser import File, parse_entry
+from ..grammar.source import Mistake, Source, Span
+from ..runtime.errors import RuleError
+from ..runtime.game import Game
+from ..runtime.machine import too_deep
+from ..runtime.model import Pack, Program
+from . import examples, clauses, rules, things, trees
+from .context import Context
+from .diagnostics import Diagnostic, Report
+from .lowering import lower
+from .packs import Loader, Unit
+from .purity import Purity
+from .symbols import Symbol
+
+_COMMAND = "the command"  # with a space, so that no pack can have this name
+
+
+@frozen
+class Compiled:
+    """`game` is None if there is an error. `entries` are the keys of the procedures for a command's lines."""
+
+    diagnostics: tuple[Diagnostic, ...]
+    game: Game | None = None
+    packs: tuple[str, ...] = ()  # those that were asked for
+    entries: tuple[str, ...] = ()
+
+
+def compile_packs(paths: Sequence[Path], library: Path, entries: Sequence[str] = ()) -> Compiled:
+    """Compile the packs at `paths` together. `library` is the folder of the shipped packs."""
+    report = Report()
+    loader = Loader(library, report)
+    given = loader.load(paths)
+    command = Unit(Pack(name=_COMMAND), [])
+    for unit in (loader.built_in, *given):
+        command.use(unit)
+    context = Context([*loader.units(), command], report)
+    _check(context)
+    keys = tuple(_entry(context, command, number, text) for number, text in enumerate(entries))
+    trees.build_step(context)
+    rules.add_listeners(context)
+    purity = Purity(context)
+    purity.check()
+    game = None if report.has_errors else _build(context, purity)
+    return Compiled(
+        report.sorted(), None if report.has_errors else game, tuple(unit.name for unit in given), keys
+    )
+
+
+_CHECKS: dict[str, Callable[[Context, Symbol], Any]] = {
+    "names": things.check_names,
+    "kind": things.check_thing,
+    "thing": things.check_thing,
+    "tree": trees.check_tree,
+    "event": rules.check_event,
+    "rule": rules.result_of,
+    "stat": rules.result_of,
+    "table": rules.result_of,
+}
+
+
+def _check(context: Context) -> None:
+    for symbol in context.symbols.of(*_CHECKS):
+        _guarded(context, symbol.node.span, _CHECKS[symbol.category], symbol)
+        _guarded(context, symbol.node.span, rules.check_defaults, symbol)
+    for unit in context.units:
+        for number, node in enumerate(unit.declarations()):
+            if isinstance(node, s.Hook | s.Modifier):
+                _guarded(context, node.span, _top_level, unit, number, node)
+            elif isinstance(node, s.Example):
+                _guarded(context, node.span, examples.check_example, unit, node)
+
+
+def _top_level(context: Context, pack: Unit, number: int, node: s.Hook | s.Modifier) -> None:
+    # It has no name to be sorted by, so its wording stands in.
+    site = clauses.Site(context, f"{pack.name}.#{number}", pack.name, order=repr(node).casefold())
+    if clause := clauses.clause(site, pack, node):
+        context.top_level.append(clause)
+
+
+def _entry(context: Context, command: Unit, number: int, text: str) -> str:
+    key, source = f"{_COMMAND}.{number}", Source("EXPR", text)
+    command.files.append(File(source, (), (), frozenset()))
+    try:
+        node = parse_entry(source)
+        _guarded(context, node.span, examples.check_entry, command, key, node)
+    except Mistake as mistake:
+        context.report.mistake(mistake)
+    return key
+
+
+def _guarded(context: Context, span: Span, check: Callable[..., Any], *arguments: Any) -> Any:
+    try:
+        return check(context, *arguments)
+    except RecursionError:
+        help = "split it into smaller rules, or use a table in place of a long chain of `else if`"
+        context.report.error("limit", "This is nested too deeply to follow", span, help)
+        return None
+
+
+def _build(context: Context, purity: Purity) -> Game | None:
+    procedures = {
+        key: _guarded(context, body.statements[0].span, lambda _, body=body: lower(body, purity.inline))
+        if body.statements
+        else lower(body, purity.inline)
+        for key, body in context.bodies.items()
+    }
+    if context.report.has_errors:
+        return None
+    private = {symbol.key for symbol in context.symbols.by_key.values() if symbol.parts and symbol.is_private}
+    program = Program(
+        packs=tuple(unit.about for unit in context.units[:-1]),
+        declarations={key: one for key, one in sorted(context.declarations.items()) if key not in private},
+        blueprints=context.blueprints,
+        clauses=tuple(sorted(context.top_level, key=lambda clause: clause.rank)),
+        procedures=procedures,
+        examples=tuple(context.examples),
+        listed_kinds=frozenset(context.listed_kinds),
+    )
+    game = Game(program)
+    _try_out(game, context.report)
+    return game
+
+
+def _try_out(game: Game, report: Report) -> None:
+    """Work out each declared thing, so that a field that cannot be is found before play."""
+    for key, blueprint in game.program.blueprints.items():
+        if blueprint.is_kind or blueprint.parameters:
+            continue
+        try:
+            game.work_out_declared(game.named(key))
+        except (RuleError, RecursionError) as caught:
+            error = caught if isinstance(caught, RuleError) else too_deep()
+            error.place = error.place or blueprint.place
+            report.add(Diagnostic.of(error))

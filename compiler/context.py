@@ -1,0 +1,59 @@
+"""What one compilation has found out and produced so far."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Any, TypeVar
+
+from ..grammar.source import Span
+from ..runtime import code
+from ..runtime.model import Blueprint, Clause, Declaration, Example
+from .diagnostics import Report
+from .packs import Unit
+from .symbols import Symbol, Symbols
+from .typed import Body
+from .types import Type
+
+Result = TypeVar("Result")
+
+
+class Context:
+    def __init__(self, units: list[Unit], report: Report) -> None:
+        self.units = units
+        self.report = report
+        self.symbols = Symbols(units, report)
+        self.memo: dict[Any, Any] = {}
+
+        self.declarations: dict[str, Declaration] = {}
+        self.blueprints: dict[str, Blueprint] = {}
+        self.bodies: dict[str, Body] = {}
+        self.examples: list[Example] = []
+        self.top_level: list[Clause] = []
+        self.all_clauses: list[Clause] = []
+        self.listed_kinds: set[str] = set()
+        self.events: set[str] = set()
+
+        # Expressions that may only calculate, each with what it is and how to mend it.
+        self.calculations: list[tuple[code.Expr, Span, str, str]] = []
+
+        # The result type of each rule, stat and table. See `rules.result_of`.
+        self.results: dict[Symbol, Type] = {}
+        self.under_way: dict[Symbol, Callable[[], Type]] = {}
+        self.guessed: dict[Symbol, set[Type]] = {}
+
+    def pack_of(self, span: Span) -> Unit:
+        return next(unit for unit in self.units if any(file.source is span.source for file in unit.files))
+
+
+def once(function: Callable[..., Result]) -> Callable[..., Result]:
+    """Work something out when it is first needed, so that declarations can stand in any order."""
+
+    @wraps(function)
+    def remembered(context: Context, *arguments: Any) -> Result:
+        key = (function, *arguments)
+        if key not in context.memo:
+            context.memo[key] = function(context, *arguments)
+        return context.memo[key]
+
+    return remembered

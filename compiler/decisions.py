@@ -1,0 +1,79 @@
+"""`choose` between named answers, and `chooses … from` a list."""
+
+from __future__ import annotations
+
+from ..grammar import syntax as s
+from ..grammar.source import Span
+from ..runtime import code
+from ..runtime.code import Expr, apply, const, local
+from ..runtime.requests import Answer
+from . import expressions, functions, statements, typed
+from .scope import Scope
+from .typed import Block
+from .types import TEXT, THING, TRUTH, Typed
+
+
+def choose(scope: Scope, node: s.Choose) -> Block:
+    lines: dict[str, s.Answer] = {}
+    for line in node.block.lines:
+        if isinstance(line, s.Answer) and lines.setdefault(line.name.key, line) is not line:
+            scope.context.report.twice(f"the answer `{line.name.text}`", line.span, lines[line.name.key].span)
+    if not lines:
+        if not node.block.lines:
+            scope.error("syntax", "This choice has no answers", node.span, "list them below it, indented")
+        return []
+    answers = [Answer(line.name.text, line.block.description) for line in lines.values()]
+    offered: Expr = const(tuple(answers))
+    if any(line.guard for line in lines.values()):
+        each = [
+            _if_offered(scope, line, answer) for line, answer in zip(lines.values(), answers, strict=True)
+        ]
+        offered = apply("joined", *each)
+    chosen = local(scope.body.slot())
+    asking = _decide(scope, node.span, node.chooser, const(node.block.description), offered, chosen.slot)
+    bodies = [statements.block(scope, line.block.lines) for line in lines.values()]
+    # With an answer that is always on offer, one of them is sure to run.
+    rest = bodies.pop() if not all(line.guard for line in lines.values()) else []
+    for answer, body in reversed(list(zip(answers, bodies, strict=False))):
+        rest = [typed.If(node.span, apply("is", chosen, const(answer)), body, rest)]
+    return asking + rest
+
+
+def _if_offered(scope: Scope, line: s.Answer, answer: Answer) -> Expr:
+    if not line.guard:
+        return const((answer,))
+    test = expressions.expect(scope, line.guard, TRUTH)
+    return code.When(
+        (scope.calculation(test, line.guard.span, "an answer's `if`"), const((answer,)), code.EMPTY)
+    )
+
+
+def pick(scope: Scope, node: s.Pick) -> Block:
+    items, item = expressions.items(scope, node.among)
+    question = (
+        expressions.expect(scope, node.question, TEXT) if node.question else const(f"Which {node.name.text}?")
+    )
+    if node.question:
+        scope.calculation(question, node.question.span, "a question")
+    slot = scope.body.slot()
+    asking = _decide(scope, node.span, node.chooser, question, functions.unless_empty(items, item), slot)
+    return [
+        *asking,
+        typed.Set(node.span, local(slot), statements.let(scope, node.name, Typed(local(slot), item))),
+    ]
+
+
+def _decide(
+    scope: Scope, span: Span, chooser: s.Node | None, question: Expr, offered: Expr, slot: int
+) -> Block:
+    """A decision with a single answer is not asked."""
+    who, answers = local(scope.body.slot()), local(scope.body.slot())
+    asked: Block = [
+        typed.Set(span, typed.request("decision", who, question, answers), slot),
+        typed.Say(span, apply("tell-choice", who, local(slot))),
+    ]
+    return [
+        typed.Set(span, expressions.expect(scope, chooser, THING) if chooser else code.NONE, who.slot),
+        typed.Set(span, offered, answers.slot),
+        typed.If(span, apply("rest", answers), asked, [typed.Set(span, apply("first", answers), slot)]),
+    ]

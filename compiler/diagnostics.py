@@ -1,0 +1,82 @@
+"""What the compiler has to tell an author, and the small helpers that word it."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+from attrs import frozen
+
+from ..grammar.source import Mistake, Span
+from ..runtime.errors import Place, RuleError
+
+
+@frozen
+class Diagnostic:
+    code: str
+    message: str
+    help: str
+    place: Place | None
+    related: tuple[tuple[Place, str], ...] = ()  # the other parties to a conflict, each with a label
+    severity: str = "error"
+
+    @classmethod
+    def of(cls, error: RuleError) -> "Diagnostic":
+        return cls(error.code, error.message, error.help, error.place)
+
+
+class Report:
+    """Collects diagnostics. A line that is checked twice, as an upgrade's parent is, is reported once."""
+
+    def __init__(self) -> None:
+        self._found: dict[Diagnostic, None] = {}
+
+    def add(self, diagnostic: Diagnostic) -> None:
+        self._found[diagnostic] = None
+
+    def error(self, code: str, message: str, span: Span, help: str, *related: tuple[Span, str]) -> None:
+        others = tuple((place_of(other), label) for other, label in related)
+        self.add(Diagnostic(code, message, help, place_of(span), others))
+
+    def mistake(self, mistake: Mistake) -> None:
+        self.error(mistake.code, mistake.message, mistake.span, mistake.help)
+
+    def twice(self, what: str, span: Span, first: Span, help: str = "rename or delete one of them") -> None:
+        self.error("duplicate-name", f"{capital(what)} is there twice", span, help, (first, "also here"))
+
+    @property
+    def has_errors(self) -> bool:
+        return any(one.severity == "error" for one in self._found)
+
+    def sorted(self) -> tuple[Diagnostic, ...]:
+        return tuple(sorted(self._found, key=lambda one: one.place[:3] if one.place else ("", 0, 0)))
+
+
+def place_of(span: Span) -> Place:
+    text = span.source.lines[span.line - 1]
+    end = span.end_column if span.end_line == span.line else len(text) + 1
+    return Place(span.source.name, span.line, span.column, end, text)
+
+
+def did_you_mean(name: str, known: Iterable[str]) -> str:
+    close = get_close_matches(name, sorted(set(known) - {name}), n=1, cutoff=0.7)
+    return f"did you mean `{close[0]}`?" if close else ""
+
+
+def one_of(name: str, known: Iterable[str]) -> str:
+    """A near match, or else the choices."""
+    known = list(known)
+    return did_you_mean(name, known) or (f"use {listed(known, 'or')}" if known else "delete it")
+
+
+def listed(names: Iterable[object], joiner: str = "and", most: int = 12) -> str:
+    quoted = [f"`{name}`" for name in names]
+    if len(quoted) > most:
+        quoted[most - 1 :] = [f"{len(quoted) - most + 1} more"]
+    return f"{', '.join(quoted[:-1])} {joiner} {quoted[-1]}" if len(quoted) > 1 else "".join(quoted)
+
+
+def with_article(noun: str) -> str:
+    return f"{'an' if noun.lstrip('`')[:1] in 'aeiou' else 'a'} {noun}"
+
+
+def capital(text: str) -> str:
+    return text[:1].upper() + text[1:]

@@ -1,0 +1,196 @@
+"""Rules, stats and events, and the types of their results."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from ..grammar import syntax as s
+from ..runtime import code, model
+from ..runtime.code import apply, const, local
+from ..runtime.model import BEFORE
+from . import calls, expressions, statements, tables, typed
+from .context import Context
+from .diagnostics import one_of
+from .scope import Scope
+from .shapes import parameters_of
+from .symbols import Symbol
+from .types import NOTHING, NUMBER, UNKNOWN, Type, Typed, describe, merge, settled
+
+Results = list[tuple[typed.Return, Type]]
+
+
+def result_of(context: Context, symbol: Symbol) -> Type:
+    """Check a rule, stat or table when its type is first needed.
+
+    One that calls itself is given the type of its results so far. If that turns out too narrow, it is
+    checked again, along with whatever was checked on the strength of it.
+    """
+    if symbol in context.results:
+        return context.results[symbol]
+    if symbol in context.under_way:
+        context.guessed.setdefault(symbol, set()).add(guess := context.under_way[symbol]())
+        return guess
+    known = len(context.results)
+    result = _check(context, symbol, UNKNOWN)
+    if context.guessed.pop(symbol, {result}) != {result}:
+        for later in list(context.results)[known:]:
+            del context.results[later]
+        result = _check(context, symbol, result)
+    context.results[symbol] = result
+    return result
+
+
+def _check(context: Context, symbol: Symbol, expected: Type) -> Type:
+    scope = open_body(context, symbol)
+    scope.results = results = []
+
+    def so_far() -> Type:
+        types = [type for _, type in results if type is not NOTHING]
+        return types[0] if types and expected is UNKNOWN else expected
+
+    context.under_way[symbol] = so_far
+    try:
+        if symbol.category == "table":
+            return tables.check(scope, symbol)
+        result = _stat(scope, symbol) if symbol.category == "stat" else _rule(scope, symbol, results)
+    finally:
+        del context.under_way[symbol]
+    _declare(context, symbol, result)
+    return result
+
+
+def open_body(context: Context, symbol: Symbol) -> Scope:
+    scope = Scope.open(context, symbol.home, symbol.key, f"`{symbol.name.text}`")
+    scope.take(parameters_of(context, symbol))
+    scope.label = symbol.name.text
+    return scope
+
+
+def check_defaults(context: Context, symbol: Symbol) -> None:
+    for parameter in parameters_of(context, symbol):
+        if parameter.node.default and not calls.is_inherited(parameter):
+            calls.default_of(context, parameter)
+
+
+def _declare(context: Context, symbol: Symbol, result: Type) -> None:
+    parameters = tuple(
+        model.Parameter(
+            one.node.name.text,
+            str(one.type),
+            one.node.word and one.node.word.text,
+            one.node.default and one.node.default.span.text,
+        )
+        for one in parameters_of(context, symbol)
+    )
+    context.declarations[symbol.key] = model.Rule(
+        **symbol.heading(), parameters=parameters, result=None if result is NOTHING else str(result)
+    )
+
+
+def _stat(scope: Scope, symbol: Symbol) -> Type:
+    _settings(scope, symbol, ())
+    base = symbol.node.base
+    found = expressions.value(scope, base) if base else Typed(const(0), NUMBER)
+    scope.give_back(found.expr, (base or symbol.node).span, "a stat")
+    return settled(found.type)
+
+
+def _rule(scope: Scope, symbol: Symbol, results: Results) -> Type:
+    first = next(iter(symbol.node.parameters), None)
+    if first and first.word:
+        help = f"join the words with a hyphen: `{symbol.name.text}-{first.word.text}`"
+        scope.error("syntax", "A rule's first value comes straight after its name", first.word.span, help)
+    scope.body.statements += _narrated_block(scope, symbol)
+    type: Type = NOTHING
+    for returned, found in results:
+        merged = found if type is NOTHING else type if found is NOTHING else merge(type, found)
+        if merged is None:
+            message = f"This result is {describe(found)}, but an earlier one is {describe(type)}"
+            scope.error("wrong-type", message, returned.span, "give a rule results of one type")
+            return UNKNOWN
+        type = merged
+    if type is NOTHING:
+        return type
+    for returned, found in results:
+        if found is NOTHING:
+            scope.error(
+                "missing-result",
+                f"`{symbol.name.text}` stops here without a result",
+                returned.span,
+                "write `result …`",
+            )
+        else:
+            returned.value = scope.coerce(Typed(returned.value, found), type, returned.span)
+    if not typed.always_returns(scope.body.statements):
+        message = f"`{symbol.name.text}` can reach its end without a result"
+        scope.error("missing-result", message, symbol.node.span, "add a last `result` line, or an `else`")
+    return type
+
+
+def _settings(scope: Scope, symbol: Symbol, allowed: Sequence[str]) -> dict[str, s.Property]:
+    found: dict[str, s.Property] = {}
+    for line in symbol.node.block.lines:
+        if not isinstance(line, s.Property):
+            continue
+        if line.name.key not in allowed:
+            help = (
+                one_of(line.name.key, allowed)
+                if symbol.category == "stat"
+                else f"to name a value, write `let {line.name.text} = …`"
+            )
+            scope.error(
+                "unknown-field",
+                f"`{symbol.name.text}` has no setting called `{line.name.text}`",
+                line.name.span,
+                help,
+            )
+        elif found.setdefault(line.name.key, line) is not line:
+            scope.context.report.twice(
+                f"`{line.name.text}`", line.name.span, found[line.name.key].span, "delete one"
+            )
+    return found
+
+
+def _narrated_block(scope: Scope, symbol: Symbol) -> typed.Block:
+    """The `reads` line is logged first, unless the body says things in its own words."""
+    block = statements.block(
+        scope, (line for line in symbol.node.block.lines if not isinstance(line, s.Property))
+    )
+    if not (reads := _settings(scope, symbol, ("reads",)).get("reads")):
+        return block
+    if len(reads.values) > 1:
+        scope.error("wrong-type", "`reads` takes one text", reads.span, "put all of it in one pair of quotes")
+    wording = scope.calculation(expressions.as_text(scope, reads.values[0]), reads.span, "a `reads` line")
+    speaks = any(isinstance(one, typed.Say) and not _is_a_choice(one.value) for one in typed.walk(block))
+    return block if speaks else [typed.Say(reads.span, wording), *block]
+
+
+def _is_a_choice(said: code.Expr) -> bool:
+    return isinstance(said, code.Apply) and said.operation == "tell-choice"
+
+
+def check_event(context: Context, symbol: Symbol) -> None:
+    scope = open_body(context, symbol)
+    scope.body.statements += _narrated_block(scope, symbol)
+    context.events.add(symbol.key)
+    _declare(context, symbol, NOTHING)
+
+
+def add_listeners(context: Context) -> None:
+    """An event runs its `before` hooks, then its own body, then its `on` hooks. This needs every hook known."""
+    heard = {clause.channel for clause in context.all_clauses}
+    for symbol in context.symbols.of("event"):
+        body, span = context.bodies[symbol.key], context.symbols.built_in("gain").node.span
+        arguments = tuple(map(local, range(body.parameters)))
+        if symbol.key in heard:
+            queue = body.slot()
+            listeners = typed.Set(span, apply("listeners", const(symbol.key), *arguments), queue)
+            body.statements = [listeners, *body.statements, typed.Hear(span, local(queue), arguments)]
+        if BEFORE + symbol.key in heard:
+            changed = local(body.slot())  # the arguments as a hook left them, or none if it cancelled
+            after: typed.Block = [
+                typed.If(span, apply("is", changed, code.NONE), [typed.Return(span, code.NONE)])
+            ]
+            after += [typed.Set(span, apply("at", changed, const(at)), at) for at in range(body.parameters)]
+            listeners = apply("listeners", const(BEFORE + symbol.key), *arguments)
+            body.statements.insert(0, typed.Hear(span, listeners, arguments, changed.slot, after))

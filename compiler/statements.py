@@ -1,0 +1,151 @@
+"""Check the statements of a rule, a hook, a row or an example."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from ..grammar import syntax as s
+from ..runtime import code
+from ..runtime.code import Expr, apply, const, local
+from . import decisions, expectations, expressions, operators, sentences, typed
+from .lowering import loop_over
+from .scope import Scope
+from .typed import Block
+from .types import BROKEN, NUMBER, TRUTH, Kind, ListOf, Typed, merge, settled
+
+
+def block(scope: Scope, lines: Iterable[s.Node]) -> Block:
+    """What `let` names in a block is forgotten at its end."""
+    inner = scope.nested()
+    return [checked for line in lines for checked in statement(inner, line)]
+
+
+def statement(scope: Scope, node: s.Node) -> Block:
+    span = node.span
+    match node:
+        case s.Sentence():
+            return sentences.sentence(scope, node)
+        case s.Step():
+            return sentences.step(scope, node)
+        case s.Rider():
+            return sentences.rider(scope, node)
+        case s.Let():
+            value = expressions.value(scope, node.value)
+            return [typed.Set(span, value.expr, let(scope, node.name, value))]
+        case s.Assign():
+            return _assign(scope, node)
+        case s.Say():
+            return [typed.Say(span, expressions.as_text(scope, node.value))]
+        case s.Result():
+            return _result(scope, node)
+        case s.If():
+            branches = [
+                (test.span, expressions.expect(scope, test, TRUTH), block(scope, body))
+                for test, body in node.branches
+            ]
+            rest = block(scope, node.otherwise)
+            for where, test, body in reversed(branches):
+                rest = [typed.If(where, test, body, rest)]
+            return rest
+        case s.While():
+            return [typed.While(span, expressions.expect(scope, node.test, TRUTH), block(scope, node.body))]
+        case s.Repeat():
+            left = local(scope.body.slot())
+            start = typed.Set(span, expressions.expect(scope, node.times, NUMBER), left.slot)
+            count = typed.Set(span, apply("shift", left, const(-1)), left.slot)
+            return [start, typed.While(span, apply(">", left, const(0)), [count, *block(scope, node.body)])]
+        case s.ForEach():
+            inner, select, _ = expressions.selection(scope, node.selection)
+            return loop_over(
+                span, expressions.plain(select), scope.body.slot(), select.slot, block(inner, node.body)
+            )
+        case s.Choose():
+            return decisions.choose(scope, node)
+        case s.Pick():
+            return decisions.pick(scope, node)
+        case s.Expect():
+            return expectations.expect(scope, node)
+        case s.Prefix():  # `roll weather`
+            rolled = expressions.check(scope, node)
+            return [typed.Set(span, rolled.expr)]
+        case s.Broken():  # it may have been a `result`
+            return [typed.Return(span, code.NONE)]
+    scope.error(
+        "wrong-place", "This line cannot stand among statements", span, "settings go on a block's first lines"
+    )
+    return []
+
+
+def let(scope: Scope, name: s.Name, value: Typed) -> int:
+    earlier = scope.variables.get(name.key)
+    if earlier and earlier.span:
+        help = f"to give it another value, write `set {name.text} to …`"
+        scope.context.report.twice(f"the name `{name.text}`", name.span, earlier.span, help)
+    slot = scope.declare(name, settled(value.type))
+    scope.variables[name.key].may_widen = True
+    return slot
+
+
+def _result(scope: Scope, node: s.Result) -> Block:
+    if scope.results is None:
+        scope.error(
+            "wrong-place", "Only a rule or a table gives a result", node.span, "to end early, write `stop`"
+        )
+        return []
+    hint = next((type for _, type in scope.results if isinstance(type, Kind | ListOf)), None)
+    value = expressions.value(scope, node.value, hint)
+    scope.results.append((returned := typed.Return(node.span, value.expr), value.type))
+    return [returned]
+
+
+def _assign(scope: Scope, node: s.Assign) -> Block:
+    span = node.span
+    target = expressions.check(scope, node.target)
+    value = expressions.value(scope, node.value, target.type)
+    if target is BROKEN:
+        return []
+    before: Block = []
+    place = _settled_place(scope, target.expr, before, node) if node.relative else target.expr
+    if node.relative:
+        value = operators.binary(scope, node, Typed(place, target.type), "+", value)
+    variable = scope.variables.get(node.target.key) if isinstance(node.target, s.Name) else None
+    if variable and variable.may_widen and isinstance(target.type, Kind | ListOf):
+        variable.value = target = target._replace(type=merge(target.type, value.type) or target.type)
+    new = scope.coerce(value, target.type, node.value.span)
+    match None if target.fixed else place:
+        case code.Local(slot=slot):
+            return [*before, typed.Set(span, new, slot)]
+        case code.Field(operands=(owner,), name=name):
+            return [*before, typed.Set(span, apply("set", owner, const(name), new))]
+        case code.Apply(operation="keyed", operands=(code.Field(operands=(owner,), name=name), key)):
+            return [*before, typed.Set(span, apply("set", owner, const(name), new, key))]
+        case code.Apply(operation="aspect", operands=operands):
+            return [*before, typed.Hear(span, apply("adjust", *operands, new))]
+        case code.Apply(operation="own-aspect", operands=(holder, _, aspect)) if scope.trait:
+            return [typed.Hear(span, apply("adjust", holder, scope.trait, aspect, new))]
+        case code.Apply(operation="duration-value", operands=(holder, trait, _, name)):
+            return [typed.Set(span, apply("count-down", holder, trait, name, new))]
+    help = target.fixed or "only a field, or a name made with `let`, can be changed"
+    if any(isinstance(part, code.Stat) for part in place.walk()) and not target.fixed:
+        help = "a stat is changed by a `modify` line in a trait"
+    scope.error("cannot-change", f"`{node.target.span.text}` cannot be changed", node.target.span, help)
+    return []
+
+
+def _settled_place(scope: Scope, place: Expr, before: Block, node: s.Node) -> Expr:
+    """`change` reads and then writes, and `(random of foes).hp` must be the same foe's both times."""
+
+    def kept(expr: Expr) -> Expr:
+        if typed.is_simple(expr):
+            return expr
+        before.append(typed.Set(node.span, expr, slot := scope.body.slot()))
+        return local(slot)
+
+    match place:
+        case code.Field(operands=(owner,), name=name):
+            return code.Field((kept(owner),), name)
+        case code.Apply(operation="keyed", operands=(field, key)):
+            return apply("keyed", _settled_place(scope, field, before, node), kept(key))
+        case code.Apply(operation="aspect", operands=operands):
+            return apply("aspect", *map(kept, operands))
+    return place

@@ -1,0 +1,152 @@
+"""The typed tree: checked statements, before they are lowered to instructions.
+
+Its expressions are those of `runtime.code`, and three more that lowering turns into instructions.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+from attrs import Factory, define, frozen
+
+from ..grammar.source import Span
+from ..runtime import code
+from ..runtime.code import Expr
+
+
+@frozen
+class Invoke(Expr):
+    """A call of a rule, event or table."""
+
+    key: str
+
+
+@frozen
+class Request(Expr):
+    """The driver's answer to the roll, decision or measure that the operand builds."""
+
+
+@frozen
+class Bind(Expr):
+    """The second operand, with the first one's value in `slot`."""
+
+    slot: int
+
+
+# The operations that change the world.
+CHANGES = frozenset(
+    {"new", "set", "attach", "end", "adjust", "count-down", "buy", "close-purchase", "release"}
+)
+
+
+def request(what: str, *operands: Expr) -> Expr:
+    return Request((code.apply(what, *operands),))
+
+
+def is_simple(expr: Expr) -> bool:
+    """Whether it can be worked out any number of times, in any order."""
+    return isinstance(expr, code.Const | code.Local) or (isinstance(expr, code.Named) and not expr.operands)
+
+
+@define
+class Statement:
+    span: Span
+    value: Expr
+
+    def blocks(self) -> Sequence[Block]:
+        return ()
+
+
+Block = list[Statement]
+
+
+@define
+class Set(Statement):
+    slot: int | None = None  # None throws the value away
+
+
+@define
+class Say(Statement):
+    pass
+
+
+@define
+class Return(Statement):
+    pass
+
+
+@define
+class If(Statement):
+    then: Block
+    otherwise: Block = Factory(list)
+
+    def blocks(self) -> Sequence[Block]:
+        return self.then, self.otherwise
+
+
+@define
+class While(Statement):
+    body: Block
+
+    def blocks(self) -> Sequence[Block]:
+        return (self.body,)
+
+
+@define
+class Switch(Statement):
+    """Runs the case whose number the value is."""
+
+    cases: list[Block]
+
+    def blocks(self) -> Sequence[Block]:
+        return self.cases
+
+
+@define
+class Hear(Statement):
+    """Runs a queue of hooks. Each one's result goes to `slot`, and then `after` runs."""
+
+    arguments: tuple[Expr, ...] = ()
+    slot: int | None = None
+    after: Block = Factory(list)
+
+    def blocks(self) -> Sequence[Block]:
+        return (self.after,)
+
+
+@define(eq=False)
+class Body:
+    """A procedure in the making."""
+
+    key: str
+    title: str
+    parameters: int = 0
+    size: int = 0
+    statements: Block = Factory(list)
+    is_hook: bool = False
+    receipts: int | None = None  # the local that lists what `spend` has bought, to give back at the end
+    children: int = 0
+
+    def slot(self) -> int:
+        self.size += 1
+        return self.size - 1
+
+    def child_key(self) -> str:
+        self.children += 1
+        return f"{self.key}/{self.children}"
+
+
+def walk(block: Block) -> Iterator[Statement]:
+    pending = block[::-1]
+    while pending:
+        yield (statement := pending.pop())
+        pending += [inner for nested in statement.blocks() for inner in nested][::-1]
+
+
+def always_returns(block: Block) -> bool:
+    for statement in block:
+        if isinstance(statement, Return) or (isinstance(statement, While) and statement.value is code.TRUE):
+            return True
+        if isinstance(statement, If | Switch) and all(map(always_returns, statement.blocks())):
+            return True
+    return False

@@ -1,0 +1,177 @@
+"""The types of values, and when one will do for another."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from attrs import field, frozen
+
+from ..runtime import code
+from ..runtime.dice import Dice
+from ..runtime.model import BUILT_IN
+from .diagnostics import with_article
+
+
+@frozen
+class Plain:
+    name: str
+    words: str
+
+    def __str__(self) -> str:
+        return self.name
+
+
+@frozen
+class Kind:
+    """Things of a kind or of any kind under it, or the members of a set of names. `none` is always allowed."""
+
+    key: str
+    name: str = field(eq=False)
+    parent: Kind | None = field(eq=False)
+    is_names: bool = field(default=False, eq=False)
+
+    def lineage(self) -> tuple[Kind, ...]:
+        return (self, *self.parent.lineage()) if self.parent else (self,)
+
+    def isa(self, other: Kind) -> bool:
+        return other in self.lineage()
+
+    def is_built_in(self, name: str) -> bool:
+        return any(kind.key == f"{BUILT_IN}.{name}" for kind in self.lineage())
+
+    def __str__(self) -> str:
+        return self.name
+
+
+@frozen
+class ListOf:
+    item: Type
+
+    def __str__(self) -> str:
+        return "list" if self.item is UNKNOWN else f"list of {self.item}"
+
+
+@frozen
+class Cells:
+    """A row of a table with named columns."""
+
+    columns: tuple[str, ...]
+    types: tuple[Type, ...]
+
+    def __str__(self) -> str:
+        return "row of a table"
+
+
+Type = Plain | Kind | ListOf | Cells
+
+NUMBER = Plain("number", "a number")
+TRUTH = Plain("truth", "true or false")
+TEXT = Plain("text", "text")
+DICE = Plain("dice", "dice")
+NONE = Plain("none", "`none`")
+NOTHING = Plain("nothing", "no result")
+MIXED = Plain("value", "a value whose type differs from row to row")
+MEASURE = Plain("measure", "a chance or a mean")
+UNKNOWN = Plain("unknown", "a value")  # fits everywhere, so that one mistake is reported once
+
+WRITTEN = {one.name: one for one in (NUMBER, TRUTH, TEXT, DICE)}
+THING = Kind(f"{BUILT_IN}.thing", "thing", None)
+
+
+class Typed(NamedTuple):
+    expr: code.Expr
+    type: Type
+    fixed: str = ""  # why it cannot be changed, where it looks as if it could
+
+
+BROKEN = Typed(code.NONE, UNKNOWN)
+
+
+def describe(type: Type) -> str:
+    return type.words if isinstance(type, Plain) else with_article(str(type))
+
+
+def fits(have: Type, wanted: Type) -> bool:
+    """Whether every value of one type is, just as it stands, of the other."""
+    if have == wanted or UNKNOWN in (have, wanted) or (wanted is MIXED and have is not NOTHING):
+        return True
+    if isinstance(wanted, Kind):
+        return have is NONE or (isinstance(have, Kind) and have.isa(wanted))
+    return isinstance(have, ListOf) and isinstance(wanted, ListOf) and fits(have.item, wanted.item)
+
+
+def convert(value: Typed, wanted: Type) -> code.Expr | None:
+    """`value` as the wanted type. A thing of a wider kind is let through, and checked when the rule runs."""
+    expr, have = value.expr, value.type
+    if fits(have, wanted):
+        return expr
+    if have is NUMBER and wanted is DICE:
+        return (
+            code.const(Dice((), expr.value)) if isinstance(expr, code.Const) else code.apply("as-dice", expr)
+        )
+    if isinstance(wanted, ListOf) and not isinstance(have, ListOf):
+        if have is NONE:
+            return code.EMPTY
+        item = convert(value, wanted.item)
+        return item and code.apply("list", item)
+    if isinstance(have, ListOf) and isinstance(wanted, ListOf):
+        have, wanted = have.item, wanted.item
+    if isinstance(have, Kind) and isinstance(wanted, Kind) and wanted.isa(have):
+        return None if isinstance(expr, code.Named) else code.apply("as-kind", expr, code.const(wanted.key))
+    return None
+
+
+def merge(first: Type, second: Type) -> Type | None:
+    """The narrowest type that both convert to."""
+    if UNKNOWN in (first, second):
+        return second if first is UNKNOWN else first
+    if {first, second} == {NUMBER, DICE}:
+        return DICE
+    if isinstance(first, Kind) and isinstance(second, Kind):
+        return next(kind for kind in first.lineage() if second.isa(kind))
+    if isinstance(first, ListOf) and isinstance(second, ListOf):
+        item = merge(first.item, second.item)
+        return ListOf(item) if item and fits(first.item, item) and fits(second.item, item) else None
+    return second if fits(first, second) else first if fits(second, first) else None
+
+
+def can_be_equal(first: Type, second: Type) -> bool:
+    if isinstance(first, Kind) and isinstance(second, Kind):
+        return merge(first, second) != THING or THING in (first, second)
+    if isinstance(first, ListOf) and isinstance(second, ListOf):
+        return can_be_equal(first.item, second.item)
+    return fits(first, second) or fits(second, first)
+
+
+def settled(type: Type) -> Type:
+    """The type of a local or a stat that starts out as `none`."""
+    return THING if type is NONE else type
+
+
+def mismatch(have: Type, wanted: Type, written: str) -> tuple[str, str]:
+    """The message and the help for a value of the wrong type."""
+    shown = f"`{written}`" if len(written) <= 40 else "This"
+    if have is NOTHING:
+        return f"{shown} gives no result, so it cannot be used as a value", "give that rule a `result` line"
+    if have is DICE and wanted is NUMBER:
+        rolled = f"({written})" if " " in written else written
+        return f"{shown} is dice that nobody has rolled, but a number is needed", f"write `roll {rolled}`"
+    help = f"put {describe(wanted)} here"
+    if wanted is TRUTH:
+        help = (
+            {NUMBER: f"compare it: `{written} > 0`", DICE: f"roll and compare it: `roll {written} >= 4`"}.get(
+                have,
+                f"write `count of {written} > 0`"
+                if isinstance(have, ListOf)
+                else f"write `{written} is not none`",
+            )
+            if have is not TEXT
+            else "write it without quotes"
+        )
+    elif wanted is TEXT:
+        help = "put it in quotes"
+    elif isinstance(have, Cells):
+        help = f"pick a column: `{written}.{have.columns[0]}`"
+    elif isinstance(have, ListOf) and fits(have.item, wanted):
+        help = f"pick one, as in `first of {written}`, or go through them with `for each`"
+    return f"{shown} is {describe(have)}, but {describe(wanted)} is needed here", help
