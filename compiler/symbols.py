@@ -65,6 +65,7 @@ class Symbol:
             "pack": self.pack.name,
             "description": " ".join(filter(None, descriptions)),
             "place": place_of(self.node.span if self.parts else self.name.span),
+            "source": tuple(_text_of(node.span) for _, node in self.parts),
         }
 
 
@@ -257,6 +258,18 @@ _USES = {
     "names": "name one of its members, or write `every NAME`",
     "stat": "read it with `NAME(…)`, or change it with `modify NAME by …`",
 }
+
+
+def _text_of(heading: Span) -> str:
+    """A declaration runs from its first line to its last indented one."""
+    lines = heading.source.lines
+    end = heading.line
+    for number in range(heading.line, len(lines)):
+        line = lines[number]
+        if line[:1].strip() and line[0] not in "#)]":
+            break
+        end = number + 1 if line.strip() and line[0] != "#" else end
+    return "\n".join(line.rstrip() for line in lines[heading.line - 1 : end])
 
 
 def _category(node: s.Declaration) -> str:

@@ -28,6 +28,7 @@ class Declaration:
     pack: str
     description: str
     place: Place = field(eq=False)
+    source: tuple[str, ...] = field(default=(), eq=False)  # its text, and that of each `extend` of it
 
 
 @frozen(kw_only=True, eq=False)

@@ -1,0 +1,102 @@
+"""The arguments and flags that commands share, and what they do when a pack has errors."""
+
+import re
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any, NoReturn
+
+import click
+
+from ...compiler.compile import Compiled
+from ...compiler.diagnostics import Diagnostic
+from ...runtime.errors import RuleError
+from ...runtime.game import Game
+from .. import library, reports, terminal
+
+# So that `-3d6` is an expression, and not a flag.
+TAKES_EXPR = {"ignore_unknown_options": True}
+
+
+def _located(context: click.Context, parameter: click.Parameter, names: Sequence[str]) -> list[Path]:
+    try:
+        return [library.locate(name) for name in names]
+    except (library.UnknownPackError, OSError) as error:
+        raise click.UsageError(terminal.safe(str(error))) from None
+
+
+def _each_pack(context: click.Context, parameter: click.Parameter, names: Sequence[str]) -> list[Path]:
+    try:
+        return [
+            pack for path in _located(context, parameter, names or ["."]) for pack in library.packs_in(path)
+        ]
+    except OSError as error:
+        raise click.UsageError(terminal.safe(str(error))) from None
+
+
+def _answers(context: click.Context, parameter: click.Parameter, lists: Sequence[str]) -> list[str]:
+    """Commas separate answers, except inside brackets: `daze,square(2, 3)`."""
+    found = (
+        name.strip() for one in lists for name in re.findall(r"(?:[^,(\[]|\([^)]*\)?|\[[^\]]*\]?)+", one)
+    )
+    return [name for name in found if name]
+
+
+def expression(words: Sequence[str]) -> str:
+    """EXPR may come as one quoted argument or as several words."""
+    context = click.get_current_context()
+    for word in words:
+        if word.startswith("--"):
+            known = [
+                name
+                for parameter in context.command.params
+                for name in parameter.opts
+                if name.startswith("--")
+            ]
+            raise click.NoSuchOption(word.partition("=")[0], possibilities=known, ctx=context)
+    return " ".join(words)
+
+
+Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
+
+paths: Decorator = click.argument("paths", nargs=-1, metavar="[PATH]...", callback=_each_pack)
+packs: Decorator = click.option(
+    "--with",
+    "packs",
+    multiple=True,
+    metavar="PACK",
+    callback=_located,
+    help="A shipped pack's name, or the path of a file or folder. May repeat.",
+)
+choose: Decorator = click.option(
+    "--choose",
+    multiple=True,
+    metavar="A,B",
+    callback=_answers,
+    help="Answers, in order. A decision takes the next one if it is on offer, else its default.",
+)
+prefer: Decorator = click.option(
+    "--prefer",
+    multiple=True,
+    metavar="A,B",
+    callback=_answers,
+    help="Answers to take whenever they are on offer.",
+)
+json: Decorator = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
+
+
+def load(packs: Sequence[Path], entries: Sequence[str], as_json: bool) -> tuple[Game, Compiled]:
+    compiled = library.compile_together(packs, entries)
+    if compiled.game is None:
+        errors = [one for one in compiled.diagnostics if one.severity == "error"]
+        reports.show(errors)
+        if as_json:
+            terminal.as_json({"diagnostics": list(map(reports.as_json, errors))})
+        raise SystemExit(1)
+    return compiled.game, compiled
+
+
+def fail(error: RuleError, as_json: bool, **more: Any) -> NoReturn:
+    click.echo(reports.render_failure(error), err=True)
+    if as_json:
+        terminal.as_json({"diagnostics": [reports.as_json(Diagnostic.of(error))], **more})
+    raise SystemExit(2 if error.code in ("too-few-dice", "wrong-face") else 1)

@@ -1,0 +1,48 @@
+"""Where packs are: shipped ones by name, and anyone's by path."""
+
+import os
+from collections.abc import Sequence
+from pathlib import Path
+
+from .. import content
+from ..compiler.compile import Compiled, compile_packs
+from ..compiler.diagnostics import did_you_mean, listed
+from ..compiler.packs import is_rules_file, rules_files, shipped_packs
+
+SHIPPED = Path(content.__file__).parent
+
+
+class UnknownPackError(Exception):
+    pass
+
+
+def locate(name: str) -> Path:
+    """A bare name is a shipped pack if there is one, so that a command means the same in every folder."""
+    shipped = shipped_packs(SHIPPED)
+    if name.casefold() in shipped:
+        return shipped[name.casefold()]
+    for path in (name, f"{name}.rules"):
+        if name and os.path.exists(path):  # noqa: PTH110 (Path.exists raises on a name that is too long)
+            return Path(path)
+    if os.path.exists(f"{name}.txt"):  # noqa: PTH110
+        raise UnknownPackError(
+            f"There is no `{name}`, but there is `{name}.txt`. Rename it to end in `.rules`."
+        )
+    nearby = [path.name for path in Path().iterdir() if is_rules_file(path.name)]
+    help = did_you_mean(name, [*shipped, *nearby]) or f"the shipped packs are {listed(shipped)}."
+    raise UnknownPackError(f"There is no pack, file or folder called `{name}`; {help}")
+
+
+def packs_in(path: Path) -> list[Path]:
+    """A folder with `.rules` files of its own is one pack. Any other holds the packs in its folders."""
+    if not path.is_dir():
+        return [path]
+    inside = sorted(one for one in path.iterdir() if not one.name.startswith("."))
+    if any(is_rules_file(one.name) for one in inside):
+        return [path]
+    folders = [one for one in inside if one.is_dir() and not one.is_symlink() and any(rules_files(one))]
+    return [pack for folder in folders for pack in packs_in(folder)] or [path]
+
+
+def compile_together(paths: Sequence[Path], entries: Sequence[str] = ()) -> Compiled:
+    return compile_packs(paths, SHIPPED, entries)

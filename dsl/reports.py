@@ -1,0 +1,97 @@
+"""Diagnostics as people read them, and as JSON."""
+
+import unicodedata
+from collections.abc import Iterable
+from itertools import groupby
+from typing import Any
+
+import click
+
+from ..compiler.diagnostics import Diagnostic
+from ..runtime.errors import Place, RuleError
+from .terminal import safe
+
+_COLOURS = {"error": "red", "warning": "yellow", "note": "cyan"}
+_WIDEST_LINE = 160
+
+
+def render(diagnostic: Diagnostic, trail: Iterable[str] = ()) -> str:
+    """With colour codes, which `click.echo` strips wherever they are not wanted."""
+    colour = _COLOURS[diagnostic.severity]
+    heading = click.style(f"{diagnostic.severity}[{diagnostic.code}]", fg=colour, bold=True)
+    lines = [f"{heading}: {click.style(safe(diagnostic.message), bold=True)}"]
+    places = [(diagnostic.place, diagnostic.help)] if diagnostic.place else []
+    gutter = max((len(str(place.line)) for place, _ in [*places, *diagnostic.related]), default=1)
+    for place, label in [*places, *diagnostic.related]:
+        lines += _excerpt(place, safe(label), gutter, colour)
+    if not places and diagnostic.help:
+        lines.append(f"{' ' * gutter} = {safe(diagnostic.help)}")
+    if steps := _shortened(trail):
+        lines.append(f"{' ' * gutter} = reached through {safe(steps)}")
+    return "\n".join(lines)
+
+
+def render_failure(error: RuleError) -> str:
+    return render(Diagnostic.of(error), error.trail)
+
+
+def show(diagnostics: Iterable[Diagnostic]) -> None:
+    for diagnostic in diagnostics:
+        click.echo(render(diagnostic) + "\n", err=True)
+
+
+def as_json(diagnostic: Diagnostic) -> dict[str, Any]:
+    return {
+        "code": diagnostic.code,
+        "severity": diagnostic.severity,
+        "message": diagnostic.message,
+        "help": diagnostic.help,
+        **_where(diagnostic.place),
+        "related": [{"message": label, **_where(place)} for place, label in diagnostic.related],
+    }
+
+
+def _where(place: Place | None) -> dict[str, Any]:
+    return {"file": place and place.file, "line": place and place.line, "column": place and place.column}
+
+
+def _excerpt(place: Place, label: str, gutter: int, colour: str) -> list[str]:
+    margin = " " * gutter
+    lines = [f"{margin}--> {safe(place.file)}:{place.line}:{place.column}"]
+    if not place.text:
+        return [*lines, f"{margin} = {label}"] if label else lines
+    before, marked, after = (
+        place.text[: place.column - 1],
+        place.text[place.column - 1 : place.end_column - 1],
+        place.text[place.end_column - 1 :],
+    )
+    if len(place.text) > _WIDEST_LINE:
+        before = before if len(before) <= 40 else f"…{before[-40:]}"
+        marked, after = (
+            (marked, after[:30] + "…" * (len(after) > 30)) if len(marked) <= 80 else (marked[:80], "…")
+        )
+    before, marked, after = (safe(part.replace("\t", "    ")) for part in (before, marked, after))
+    underline = click.style(f"{'^' * max(_width(marked), 1)} {label}".rstrip(), fg=colour)
+    return [
+        *lines,
+        f"{margin} |",
+        f"{place.line:>{gutter}} | {before}{marked}{after}".rstrip(),
+        f"{margin} | {' ' * _width(before)}{underline}",
+    ]
+
+
+def _width(text: str) -> int:
+    return sum(
+        0
+        if unicodedata.category(one) in ("Mn", "Me", "Cf")
+        else 1 + (unicodedata.east_asian_width(one) in "WF")
+        for one in text
+    )
+
+
+def _shortened(trail: Iterable[str]) -> str:
+    """The rules under way, outermost first. A rule that calls itself is named once."""
+    steps = [title for title, _ in groupby(trail) if title not in ("the command", "the example")]
+    if len(steps) > 8:
+        steps[4:-3] = ["…"]
+    return ", then ".join(steps) if len(steps) > 1 else ""

@@ -1,0 +1,78 @@
+"""Run a procedure or an example once, and gather what came of it."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from attrs import evolve, frozen
+
+from ..compiler.diagnostics import did_you_mean, listed
+from ..runtime.answers import Script, name_of
+from ..runtime.errors import RuleError
+from ..runtime.game import Game
+from ..runtime.log import Log
+from ..runtime.machine import Machine
+from ..runtime.model import Example
+from ..runtime.play import TypedDice, play, seeded
+
+
+@frozen
+class Outcome:
+    result: Any
+    log: tuple[str, ...]
+    error: RuleError | None
+    leftovers: tuple[str, ...]  # about faces and answers that were given and never used
+
+
+def run_once(game: Game, key: str, script: Script, dice: Sequence[int] | None, seed: int | None) -> Outcome:
+    log, typed = Log(), TypedDice(dice or ())
+    try:
+        result = play(Machine(game, log), key, typed if seed is None else seeded(seed), script)
+    except RuleError as error:
+        return Outcome(None, tuple(log.text()), error, ())
+    leftovers = unused_answers(script)
+    if faces := typed.unused():
+        leftovers.append(
+            f"{'These faces were' if faces[1:] else 'This face was'} never rolled: {', '.join(map(str, faces))}"
+        )
+    return Outcome(result, tuple(log.text()), None, tuple(leftovers))
+
+
+def unused_answers(script: Script) -> list[str]:
+    offered = [name_of(answer) for answer in script.seen]
+    notes = []
+    for name in script.unused():
+        if name in offered:
+            help = "answers are taken in order, and this one was not on offer when its turn came"
+        else:
+            help = did_you_mean(name, offered) or (
+                f"on offer were {listed(dict.fromkeys(offered))}" if offered else "nothing was asked"
+            )
+        notes.append(f"The answer `{name}` was never used; {help}")
+    return notes
+
+
+def run_example(game: Game, example: Example) -> Outcome:
+    """An example fails if a rule does, if a face or an answer is left over, or if it was to be refused and is not."""
+    script = Script(example.choices, example.prefer)
+    outcome = run_once(game, example.body, script, example.dice, example.seed)
+    error = outcome.error
+    if example.refused is not None and error and error.code == "refused":
+        if example.refused.casefold() in error.message.casefold():
+            return evolve(outcome, error=None)
+        error.help = f'the example expects a reason with "{example.refused}" in it'
+    elif error and error.code == "too-few-dice":
+        error.help += ", on the example's `dice:` line"
+    elif not error and (example.refused is not None or outcome.leftovers):
+        if example.refused is not None:
+            error = RuleError(
+                "not-refused", "Nothing was refused", f'it expects the reason "{example.refused}"'
+            )
+        else:
+            message, _, help = outcome.leftovers[0].partition("; ")
+            error = RuleError(
+                "never-used",
+                message,
+                help or "delete what is left over, or find the roll that did not happen",
+            )
+        error.place = example.place
+    return evolve(outcome, error=error)

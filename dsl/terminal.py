@@ -1,0 +1,40 @@
+"""Write to the terminal: results to standard output, and everything else to standard error."""
+
+import io
+import json
+import re
+import sys
+from typing import Any
+
+import click
+
+# A pack's text must not be able to move the cursor, retitle the window or reorder a line.
+_CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+
+
+def prepare() -> None:
+    """Redirected output on Windows would otherwise use a code page that has no ◆."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace")
+
+
+def safe(text: str) -> str:
+    return _CONTROLS.sub("\ufffd", text)
+
+
+def result(text: str = "", **style: Any) -> None:
+    click.secho(safe(text), **style)
+
+
+def aside(text: str = "", **style: Any) -> None:
+    click.secho(safe(text), err=True, **style)
+
+
+def as_json(document: dict[str, Any]) -> None:
+    # Escaped to ASCII, so that it survives any shell's redirection.
+    click.echo(json.dumps(document, indent=2))
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"
