@@ -27,6 +27,14 @@ _COMMAND = "the command"  # with a space, so that no pack can have this name
 
 
 @frozen
+class Entry:
+    """An expression or a sentence to run, and names for it to use, each with its value as written."""
+
+    text: str
+    given: tuple[tuple[str, str], ...] = ()
+
+
+@frozen
 class Compiled:
     """`game` is None if there is an error. `entries` are the keys of the procedures for a command's lines."""
 
@@ -36,7 +44,7 @@ class Compiled:
     entries: tuple[str, ...] = ()
 
 
-def compile_packs(paths: Sequence[Path], library: Path, entries: Sequence[str] = ()) -> Compiled:
+def compile_packs(paths: Sequence[Path], library: Path, entries: Sequence[Entry] = ()) -> Compiled:
     """Compile the packs at `paths` together. `library` is the folder of the shipped packs."""
     report = Report()
     loader = Loader(library, report)
@@ -46,7 +54,7 @@ def compile_packs(paths: Sequence[Path], library: Path, entries: Sequence[str] =
         command.use(unit)
     context = Context([*loader.units(), command], report)
     _check(context)
-    keys = tuple(_entry(context, command, number, text) for number, text in enumerate(entries))
+    keys = tuple(_entry(context, command, number, entry) for number, entry in enumerate(entries))
     trees.build_step(context)
     rules.add_listeners(context)
     purity = Purity(context)
@@ -88,12 +96,14 @@ def _top_level(context: Context, pack: Unit, number: int, node: s.Hook | s.Modif
         context.top_level.append(clause)
 
 
-def _entry(context: Context, command: Unit, number: int, text: str) -> str:
-    key, source = f"{_COMMAND}.{number}", Source("EXPR", text)
-    command.files.append(File(source, (), (), frozenset()))
+def _entry(context: Context, command: Unit, number: int, entry: Entry) -> str:
+    key = f"{_COMMAND}.{number}"
+    sources = [Source("--for", f"let {name} = {value}") for name, value in entry.given]
+    sources.append(Source("EXPR", entry.text))
+    command.files += [File(source, (), (), frozenset()) for source in sources]
     try:
-        node = parse_entry(source)
-        _guarded(context, node.span, examples.check_entry, command, key, node)
+        *given, node = map(parse_entry, sources)
+        _guarded(context, node.span, examples.check_entry, command, key, given, node)
     except Mistake as mistake:
         context.report.mistake(mistake)
     return key

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from ..grammar import syntax as s
-from ..grammar.source import Span
 from ..runtime import code
 from ..runtime.code import Expr, apply, const, local
 from ..runtime.requests import Answer
@@ -30,7 +29,7 @@ def choose(scope: Scope, node: s.Choose) -> Block:
         ]
         offered = apply("joined", *each)
     chosen = local(scope.body.slot())
-    asking = _decide(scope, node.span, node.chooser, const(node.block.description), offered, chosen.slot)
+    asking = _decide(scope, node, const(node.block.description), offered, chosen.slot)
     bodies = [statements.block(scope, line.block.lines) for line in lines.values()]
     # With an answer that is always on offer, one of them is sure to run.
     rest = bodies.pop() if not all(line.guard for line in lines.values()) else []
@@ -56,22 +55,20 @@ def pick(scope: Scope, node: s.Pick) -> Block:
     if node.question:
         scope.calculation(question, node.question.span, "a question")
     slot = scope.body.slot()
-    asking = _decide(scope, node.span, node.chooser, question, functions.unless_empty(items, item), slot)
+    asking = _decide(scope, node, question, functions.unless_empty(items, item), slot)
     return [
         *asking,
         typed.Set(node.span, local(slot), statements.let(scope, node.name, Typed(local(slot), item))),
     ]
 
 
-def _decide(
-    scope: Scope, span: Span, chooser: s.Node | None, question: Expr, offered: Expr, slot: int
-) -> Block:
+def _decide(scope: Scope, node: s.Choose | s.Pick, question: Expr, offered: Expr, slot: int) -> Block:
     """A decision with a single answer is not asked."""
     who, answers = local(scope.body.slot()), local(scope.body.slot())
-    asked: Block = [
-        typed.Set(span, typed.request("decision", who, question, answers), slot),
-        typed.Say(span, apply("tell-choice", who, local(slot))),
-    ]
+    span, chooser = node.span, node.chooser
+    asked: Block = [typed.Set(span, typed.request("decision", who, question, answers), slot)]
+    if not node.is_quiet:
+        asked.append(typed.Say(span, apply("tell-choice", who, local(slot))))
     return [
         typed.Set(span, expressions.expect(scope, chooser, THING) if chooser else code.NONE, who.slot),
         typed.Set(span, offered, answers.slot),

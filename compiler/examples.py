@@ -74,9 +74,10 @@ def _number(scope: Scope, node: s.Node) -> int:
     return 0
 
 
-def check_entry(context: Context, pack: Unit, key: str, node: s.Node) -> None:
+def check_entry(context: Context, pack: Unit, key: str, given: list[s.Node], node: s.Node) -> None:
     """An expression that yields dice is rolled, and so is a table."""
     scope = Scope.open(context, pack, key, "the command")
+    scope.body.statements += [checked for line in given for checked in statements.statement(scope, line)]
     callee = node.callee if isinstance(node, s.Call) else node
     found = names.declared(scope, callee)
     if isinstance(node, s.Sentence) and sentences.is_a_call(scope, node):

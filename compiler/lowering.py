@@ -138,7 +138,7 @@ class _Lowering:
         if isinstance(expr, typed.Invoke):
             return expr.key not in self.inline
         return isinstance(expr, typed.Request | typed.Bind) or (
-            isinstance(expr, code.Apply) and expr.operation in typed.CHANGES
+            isinstance(expr, code.Apply) and expr.operation in code.CHANGES
         )
 
     def has_steps(self, *exprs: Expr) -> bool:

@@ -117,4 +117,4 @@ class Purity:
 def _deed(expr: code.Expr) -> str | None:
     if not isinstance(expr, code.Apply):
         return None
-    return _CHANGES if expr.operation in typed.CHANGES else _REQUESTS.get(expr.operation)
+    return _CHANGES if expr.operation in code.CHANGES else _REQUESTS.get(expr.operation)

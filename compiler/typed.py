@@ -33,12 +33,6 @@ class Bind(Expr):
     slot: int
 
 
-# The operations that change the world.
-CHANGES = frozenset(
-    {"new", "set", "attach", "end", "adjust", "count-down", "buy", "close-purchase", "release"}
-)
-
-
 def request(what: str, *operands: Expr) -> Expr:
     return Request((code.apply(what, *operands),))
 

@@ -3,7 +3,7 @@
 import click
 
 from . import terminal
-from .commands import check, listing, run, show, test
+from .commands import check, listing, odds, run, show, simulate, test
 
 
 class _Group(click.Group):
@@ -23,10 +23,11 @@ def main() -> None:
       rulebrew list
       rulebrew show forceful --with orcus
       rulebrew run skirmish --with orcus
+      rulebrew odds 4d6kh3
 
     The exit status is 0 if all is well, 1 if the rules or a test are at fault, and 2 for wrong usage.
     """
 
 
-for command in (check.check, listing.list_, show.show, run.run, test.test):
+for command in (check.check, listing.list_, show.show, run.run, odds.odds, simulate.simulate, test.test):
     main.add_command(command)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from .. import content
-from ..compiler.compile import Compiled, compile_packs
+from ..compiler.compile import Compiled, Entry, compile_packs
 from ..compiler.diagnostics import did_you_mean, listed
 from ..compiler.packs import is_rules_file, rules_files, shipped_packs
 
@@ -44,5 +44,5 @@ def packs_in(path: Path) -> list[Path]:
     return [pack for folder in folders for pack in packs_in(folder)] or [path]
 
 
-def compile_together(paths: Sequence[Path], entries: Sequence[str] = ()) -> Compiled:
+def compile_together(paths: Sequence[Path], entries: Sequence[Entry] = ()) -> Compiled:
     return compile_packs(paths, SHIPPED, entries)

@@ -12,6 +12,7 @@ from ..runtime.game import Game
 from ..runtime.log import Log
 from ..runtime.machine import Machine
 from ..runtime.model import Example
+from ..runtime.odds import measure
 from ..runtime.play import TypedDice, play, seeded
 
 
@@ -26,7 +27,7 @@ class Outcome:
 def run_once(game: Game, key: str, script: Script, dice: Sequence[int] | None, seed: int | None) -> Outcome:
     log, typed = Log(), TypedDice(dice or ())
     try:
-        result = play(Machine(game, log), key, typed if seed is None else seeded(seed), script)
+        result = play(Machine(game, log), key, typed if seed is None else seeded(seed), script, measure)
     except RuleError as error:
         return Outcome(None, tuple(log.text()), error, ())
     leftovers = unused_answers(script)

@@ -298,12 +298,11 @@ class Builder(Transformer):
     def for_each(self, selection: s.Selection, body: Nodes) -> s.Node:
         return s.ForEach(selection.span, selection, body)
 
-    def chooser(self, first: Token | s.Ref, word: Token | None = None) -> tuple[Span, s.Node | None]:
-        return first.span.to((word or first).span), _as_expression(first) if isinstance(
-            first, s.Ref
-        ) else None
+    def chooser(self, *words: Any) -> tuple[Span, s.Node | None, bool]:
+        who = _as_expression(words[0]) if len(words) == 3 else None
+        return next(filter(None, words)).span.to(words[-1].span), who, bool(words[-2])
 
-    def choose(self, chooser: tuple[Span, s.Node | None], *lines: Any) -> s.Node:
+    def choose(self, chooser: tuple[Span, s.Node | None, bool], *lines: Any) -> s.Node:
         return s.Choose(*chooser, _block(*lines))
 
     def answer(self, name: s.Name, guard: s.Node | None, first: s.Node | None, block: s.Block) -> s.Node:
@@ -311,8 +310,10 @@ class Builder(Transformer):
             name.span, name, guard, evolve(block, lines=(first, *block.lines)) if first else block
         )
 
-    def pick(self, chooser: tuple[Span, s.Node | None], name: s.Name, among: s.Node, text: Any) -> s.Node:
-        return s.Pick(chooser[0].to(among.span), chooser[1], name, among, text)
+    def pick(
+        self, chooser: tuple[Span, s.Node | None, bool], name: s.Name, among: s.Node, text: Any
+    ) -> s.Node:
+        return s.Pick(chooser[0].to(among.span), *chooser[1:], name, among, text)
 
     def let(self, name: s.Name, value: s.Node) -> s.Node:
         return s.Let(name.span.to(value.span), name, value)

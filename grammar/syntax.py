@@ -250,12 +250,14 @@ class Answer(Node):
 @frozen
 class Choose(Node):
     chooser: Node | None
+    is_quiet: bool
     block: Block
 
 
 @frozen
 class Pick(Node):
     chooser: Node | None
+    is_quiet: bool
     name: Name
     among: Node
     question: Node | None

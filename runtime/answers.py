@@ -36,6 +36,7 @@ class Script:
         self.prefer = tuple(prefer)
         self._choices = [_fold(name) for name in choices]
         self._prefer = [_fold(name) for name in prefer]
+        self._offers: dict[tuple[Any, ...], dict[str, Any]] = {}
         self._reached = 0
         self._preferred: set[int] = set()
         self.seen: dict[Any, None] = {}  # every answer that was on offer, to suggest when one goes unused
@@ -44,8 +45,7 @@ class Script:
         """The scripted answer with `position` choices used up, and the position after it."""
         if not self._choices and not self._prefer:
             return None
-        self.seen.update(dict.fromkeys(decision.answers))
-        offered = {name: answer for answer in reversed(decision.answers) for name in _spellings(answer)}
+        offered = self._offers.get(decision.answers) or self._note(decision.answers)
         if position < len(self._choices) and self._choices[position] in offered:
             self._reached = max(self._reached, position + 1)
             return offered[self._choices[position]], position + 1
@@ -54,6 +54,22 @@ class Script:
                 self._preferred.add(number)
                 return offered[name], position
         return None
+
+    def _note(self, answers: tuple[Any, ...]) -> dict[str, Any]:
+        if len(self._offers) > 10_000:
+            self._offers.clear()
+        self.seen.update(dict.fromkeys(answers))
+        offered = {name: answer for answer in reversed(answers) for name in _spellings(answer)}
+        if not isinstance(answers[0], int):  # as keys, 0 and 1 are false and true
+            self._offers[answers] = offered
+        return offered
+
+    def used(self) -> tuple[int, set[int]]:
+        return self._reached, self._preferred
+
+    def add_used(self, reached: int, preferred: set[int]) -> None:
+        """Count as used what a copy of this script in another process has used."""
+        self._reached, self._preferred = max(self._reached, reached), self._preferred | preferred
 
     def unused(self) -> list[str]:
         unpreferred = [name for number, name in enumerate(self.prefer) if number not in self._preferred]

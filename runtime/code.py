@@ -58,6 +58,12 @@ class Apply(Expr):
     operation: str
 
 
+# The operations that change the world. Each stands alone in its instruction.
+CHANGES = frozenset(
+    {"new", "set", "attach", "end", "adjust", "count-down", "buy", "close-purchase", "release"}
+)
+
+
 @frozen
 class When(Expr):
     """The second operand if the first is true, else the third. Also `and` and `or`."""

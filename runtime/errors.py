@@ -33,6 +33,7 @@ class RuleError(Exception):
         self.help = help
         self.place: Place | None = None
         self.trail: tuple[str, ...] = ()
+        self.seed: int | None = None  # of the trial that failed, in a simulation
 
     def __str__(self) -> str:
         return self.message

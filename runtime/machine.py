@@ -39,7 +39,7 @@ class Frame:
 
 
 class Machine(World):
-    """A world and a stack of frames. `state.freeze` makes it hashable, and `state.thaw` forks it."""
+    """A world and a stack of frames. A `state.Freezer` makes it hashable, and forks it."""
 
     __slots__ = ("routines", "stack")
 

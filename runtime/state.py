@@ -6,7 +6,8 @@ rest are renumbered without gaps. Two games with the same future are then the sa
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
+from operator import itemgetter
 from typing import Any
 
 from . import code
@@ -21,40 +22,93 @@ State = tuple[Any, ...]
 class Point:
     """A place in a routine where a frame can wait, with the locals that matter after it."""
 
-    __slots__ = ("at", "live", "routine")
+    __slots__ = ("at", "live", "read", "routine", "spread")
 
     def __init__(self, routine: Routine, at: int, live: Iterable[int]) -> None:
         self.routine = routine
         self.at = at
         self.live = sorted(live)
+        self.read = picker(self.live)
+        places = {slot: place for place, slot in enumerate(self.live, 1)}
+        self.spread = picker([places.get(slot, -1) for slot in range(routine.procedure.size)])
+
+    def frame(self, frozen: tuple[Any, ...]) -> Frame:
+        return Frame(self.routine, self.at, [*self.spread((*frozen, None))])
 
 
-def freeze(machine: Machine) -> State:
-    frames: list[Any] = []
-    for frame in machine.stack:
-        point, locals = points(frame.routine)[frame.at], frame.locals
-        frames.append((point, *[locals[slot] for slot in point.live]))
-    records, held, made = machine.records, machine.held, machine.made
-    if made:
-        frames, records, held, made = _renumbered(machine, frames)
-    return (frozenset(records.items()), frozenset(held.items()), frozenset(made.items())), *frames
+def picker(places: list[int]) -> Callable[[Any], Sequence[Any]]:
+    """The items at some places. `itemgetter` alone gives no sequence for fewer than two."""
+    if len(places) == 1 and places[0] < 0:
+        return itemgetter(slice(-1, None))
+    if len(places) < 2:
+        return itemgetter(slice(places[0], places[0] + 1) if places else slice(0))
+    return itemgetter(*places)
 
 
-def thaw(state: State, machine: Machine) -> None:
-    """Put `machine` in a state that it, or another machine of its game, was frozen in."""
-    (records, held, made), *frames = state
-    machine.records, machine.held, machine.made = dict(records), dict(held), dict(made)
-    machine.stack.clear()
-    for point, *values in frames:
-        locals: list[Any] = [None] * point.routine.procedure.size
-        for slot, value in zip(point.live, values, strict=True):
-            locals[slot] = value
-        machine.stack.append(Frame(point.routine, point.at, locals))
+class Snapshot:
+    """The three maps of a world. Equal worlds share one, so a state is quick to hash and small to keep."""
+
+    __slots__ = ("maps",)
+
+    def __init__(self, maps: tuple[frozenset[Any], ...]) -> None:
+        self.maps = maps
+
+
+class Freezer:
+    """Freezes one machine into states, and thaws it from them any number of times."""
+
+    def __init__(self, machine: Machine) -> None:
+        self.machine = machine
+        self.size = 0  # the entries in all the distinct maps so far
+        self._maps: dict[frozenset[Any], frozenset[Any]] = {}
+        self._snapshots: dict[tuple[frozenset[Any], ...], Snapshot] = {}
+        # The world last thawed. Most steps change none of its maps, or one.
+        self._base: Snapshot | None = None
+        self._copies: list[Any] = [None, None, None]
+        self._is_unchanged = False
+
+    def freeze(self) -> State:
+        machine = self.machine
+        frames: list[Any] = []
+        for frame in machine.stack:
+            point = (frame.routine.points or points(frame.routine))[frame.at]
+            frames.append((point, *point.read(frame.locals)))
+        maps = [machine.records, machine.held, machine.made]
+        self._is_unchanged = maps == self._copies
+        if machine.made:
+            frames, *maps = _renumbered(machine, frames)
+            if maps == self._copies:
+                return self._base, *frames
+        elif self._is_unchanged:
+            return self._base, *frames
+        return self._snapshot(maps), *frames
+
+    def _snapshot(self, maps: list[Any]) -> Snapshot:
+        frozen = []
+        for at, one in enumerate(maps):
+            if self._base and one == self._copies[at]:
+                frozen.append(self._base.maps[at])
+                continue
+            items = frozenset(one.items())
+            frozen.append(shared := self._maps.setdefault(items, items))
+            self.size += len(items) * (shared is items)
+        key = tuple(frozen)
+        return self._snapshots.get(key) or self._snapshots.setdefault(key, Snapshot(key))
+
+    def thaw(self, state: State) -> None:
+        machine, snapshot = self.machine, state[0]
+        if snapshot is not self._base:
+            self._base, self._copies, self._is_unchanged = snapshot, list(map(dict, snapshot.maps)), False
+        if not self._is_unchanged:
+            records, held, made = self._copies
+            machine.records, machine.held, machine.made = records.copy(), held.copy(), made.copy()
+        self._is_unchanged = False  # until a freeze finds it so
+        machine.stack[:] = [frame[0].frame(frame) for frame in state[1:]]
 
 
 def points(routine: Routine) -> list[Point]:
     if routine.points is None:
-        after = _live_after(routine)
+        _, after = liveness(routine)
         # A running hook is known by its holder and trait, whether or not it reads them.
         always = {code.HOLDER, code.HELD} if routine.procedure.is_hook else set()
         routine.points = [
@@ -63,11 +117,12 @@ def points(routine: Routine) -> list[Point]:
     return routine.points
 
 
-def _live_after(routine: Routine) -> list[set[int]]:
-    """For each instruction, the locals that some later one may read before writing."""
+def liveness(routine: Routine) -> tuple[list[set[int]], list[set[int]]]:
+    """Before and after each instruction, the locals that may yet be read before they are written."""
     instructions = routine.instructions
     reads = [
-        _reads(one) if routine.narrated or not isinstance(one, code.Say) else set() for one in instructions
+        slots_read(one) if routine.narrated or not isinstance(one, code.Say) else set()
+        for one in instructions
     ]
     before: list[set[int]] = [set() for _ in instructions]
     after: list[set[int]] = [set() for _ in instructions]
@@ -76,22 +131,22 @@ def _live_after(routine: Routine) -> list[set[int]]:
         changed = False
         for at in reversed(range(len(instructions))):
             one = instructions[at]
-            after[at] = set().union(*(before[following] for following in _successors(one, at)))
+            after[at] = set().union(*(before[following] for following in successors(one, at)))
             # A Hear that finds its queue empty writes nothing.
             live = (after[at] if isinstance(one, code.Hear) else after[at] - {one.slot}) | reads[at]
             changed |= live != before[at]
             before[at] = live
-    return after
+    return before, after
 
 
-def _reads(instruction: code.Instruction) -> set[int]:
+def slots_read(instruction: code.Instruction) -> set[int]:
     parts = [part for operand in instruction.operands for part in operand.walk()]
     slots = {part.slot for part in parts if isinstance(part, code.Local)}
     slots -= {part.slot for part in parts if isinstance(part, code.Select)}
     return slots | {instruction.queue} if isinstance(instruction, code.Hear) else slots
 
 
-def _successors(instruction: code.Instruction, at: int) -> tuple[int, ...]:
+def successors(instruction: code.Instruction, at: int) -> tuple[int, ...]:
     match instruction:
         case code.Return():
             return ()

@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Callable, Sequence
+from difflib import get_close_matches
 from pathlib import Path
 from typing import Any, NoReturn
 
 import click
 
-from ...compiler.compile import Compiled
+from ...compiler.compile import Compiled, Entry
 from ...compiler.diagnostics import Diagnostic
 from ...runtime.errors import RuleError
 from ...runtime.game import Game
@@ -33,27 +34,26 @@ def _each_pack(context: click.Context, parameter: click.Parameter, names: Sequen
         raise click.UsageError(terminal.safe(str(error))) from None
 
 
+def split(text: str) -> list[str]:
+    """Commas separate values, except inside brackets: `daze,square(2, 3)`."""
+    found = re.findall(r"(?:[^,(\[]|\([^)]*\)?|\[[^\]]*\]?)+", text)
+    return [one.strip() for one in found if one.strip()]
+
+
 def _answers(context: click.Context, parameter: click.Parameter, lists: Sequence[str]) -> list[str]:
-    """Commas separate answers, except inside brackets: `daze,square(2, 3)`."""
-    found = (
-        name.strip() for one in lists for name in re.findall(r"(?:[^,(\[]|\([^)]*\)?|\[[^\]]*\]?)+", one)
-    )
-    return [name for name in found if name]
+    return [name for one in lists for name in split(one)]
 
 
-def expression(words: Sequence[str]) -> str:
-    """EXPR may come as one quoted argument or as several words."""
+def refuse_unknown_flags(words: Sequence[str]) -> None:
+    """TAKES_EXPR lets any flag through as a part of EXPR."""
     context = click.get_current_context()
     for word in words:
         if word.startswith("--"):
-            known = [
-                name
-                for parameter in context.command.params
-                for name in parameter.opts
-                if name.startswith("--")
-            ]
-            raise click.NoSuchOption(word.partition("=")[0], possibilities=known, ctx=context)
-    return " ".join(words)
+            flag, known = (
+                word.partition("=")[0],
+                [name for one in context.command.params for name in one.opts],
+            )
+            raise click.NoSuchOption(flag, possibilities=get_close_matches(flag, known), ctx=context)
 
 
 Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
@@ -84,7 +84,7 @@ prefer: Decorator = click.option(
 json: Decorator = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
 
 
-def load(packs: Sequence[Path], entries: Sequence[str], as_json: bool) -> tuple[Game, Compiled]:
+def load(packs: Sequence[Path], entries: Sequence[Entry], as_json: bool) -> tuple[Game, Compiled]:
     compiled = library.compile_together(packs, entries)
     if compiled.game is None:
         errors = [one for one in compiled.diagnostics if one.severity == "error"]
@@ -95,7 +95,9 @@ def load(packs: Sequence[Path], entries: Sequence[str], as_json: bool) -> tuple[
     return compiled.game, compiled
 
 
-def fail(error: RuleError, as_json: bool, **more: Any) -> NoReturn:
+def fail(error: RuleError, as_json: bool, preface: str = "", **more: Any) -> NoReturn:
+    if preface:
+        terminal.aside(preface)
     click.echo(reports.render_failure(error), err=True)
     if as_json:
         terminal.as_json({"diagnostics": [reports.as_json(Diagnostic.of(error))], **more})

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import click
 
+from ...compiler.compile import Entry
 from ...runtime.answers import Script
 from ...runtime.things import spelled
 from .. import running, terminal, values
@@ -54,7 +55,8 @@ def run(
         raise click.UsageError("Give either --seed or --dice, not both.")
     if dice is None and seed is None:
         seed = secrets.randbelow(1_000_000)
-    game, compiled = options.load(packs, [options.expression(words)], as_json)
+    options.refuse_unknown_flags(words)
+    game, compiled = options.load(packs, [Entry(" ".join(words))], as_json)
     outcome = running.run_once(game, compiled.entries[0], Script(choose, prefer), dice, seed)
     log = list(outcome.log)
     if outcome.error and outcome.error.code in ("never-ends", "limit") and len(log) > _RUNAWAY_LINES:

@@ -1,0 +1,203 @@
+"""The driver that takes every result of every roll, and maps out the states that a rule can reach."""
+
+from collections import deque
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
+
+from .answers import Script
+from .distributions import Distribution, distribution
+from .errors import MAX_STEPS, RuleError
+from .grouping import Grouper
+from .machine import Machine
+from .outcomes import portable
+from .requests import Decision, Done, Measure, Request, Roll
+from .state import Freezer, Point, State
+from .world import World
+
+STATES = 200_000
+
+# States differ a lot in what they cost, so the budget also bounds the work on them. A unit takes about a microsecond.
+_WORK_A_STATE = 40
+
+CUT = 0  # the node for the tail of exploding dice
+
+
+class Chance(NamedTuple):
+    targets: Sequence[int]
+    weights: Sequence[int]
+    denominator: int
+
+
+class Choice(NamedTuple):
+    targets: Sequence[int]
+    decision: Decision
+
+
+# A node that is not explored yet is None, and one where a rule failed is its error.
+Node = Chance | Choice | Done | RuleError | None
+
+
+class Graph:
+    """`opens` says which decisions are left open, as choices. The script or the default answers the others."""
+
+    def __init__(
+        self,
+        machine: Machine,
+        script: Script,
+        budget: int,
+        tail: float,
+        opens: Callable[[Decision], bool] | None = None,
+    ) -> None:
+        self.machine = machine
+        self.script = script
+        self.budget = budget
+        self.tail = tail
+        self.opens = opens
+        self.nodes: list[Node] = [None]
+        self.likelihood: list[float] = [
+            0.0
+        ]  # a rough chance of getting to each node, to explore the likely ones
+        self.waiting: dict[int, tuple[State, Any, int]] = {}
+        self.rolled_at: dict[int, Point] = {}
+        self.work = 0
+        self.has_tail = False
+        self.defaulted: dict[Any, None] = {}  # the default answers that were taken
+        self._freezer = Freezer(machine)
+        self._numbers: dict[Any, int] = {}
+        self._queue: deque[int] = deque()
+        self._groupers: dict[Point, Grouper] = {}
+        self._distributions: dict[Roll, tuple[Distribution, int]] = {}
+
+    @property
+    def states(self) -> int:
+        return len(self.nodes) - 1
+
+    def begin(self, key: str, arguments: Sequence[Any], world: World | None, position: int) -> int:
+        start = self._follow(lambda _: self.machine.start(key, arguments, world), None, position)
+        self.likelihood[start] = 1.0
+        return start
+
+    def explore(self, least: float, effort: int | None = None) -> None:
+        """Explore each node that is at least this likely, or stop after some more work."""
+        queue, likelihood = self._queue, self.likelihood
+        queue.clear()
+        queue.extend(self.waiting)
+        stop = effort and self.work + effort
+        while queue:
+            number = queue.popleft()
+            if likelihood[number] >= least:
+                if (
+                    len(self.nodes) > self.budget
+                    or self.work + self._freezer.size > self.budget * _WORK_A_STATE
+                ):
+                    if stop:
+                        return
+                    raise self.too_big()
+                self._expand(number, *self.waiting.pop(number))
+                if stop and self.work > stop:
+                    return
+
+    def too_big(self) -> RuleError:
+        if not any(isinstance(node, Done) for node in self.nodes) and self._goes_round():
+            help = "check that its loop can end; if it is only long, use `simulate`"
+            error = RuleError(
+                "never-ends", f"This never seems to end: none of {self.states:,} states has a result", help
+            )
+            self._freezer.thaw(next(iter(self.waiting.values()))[0])
+            return self.machine.located(error)
+        message = f"This is too big for exact odds: it needs more than the budget of {self.budget:,} states"
+        return RuleError("too-big", message, "use `simulate` instead, or raise the budget with `--states`")
+
+    def _goes_round(self) -> bool:
+        """Whether the way to the newest node is so long that no game is likely to be."""
+        depths = [0] * len(self.nodes)
+        for number, node in enumerate(self.nodes):
+            for target in node.targets if isinstance(node, Chance | Choice) else ():
+                depths[target] = depths[target] or depths[number] + 1
+        return max(depths) > 1_000
+
+    def _expand(self, number: int, state: State, request: Roll | Decision, position: int) -> None:
+        thaw, follow, advance, likelihood = (
+            self._freezer.thaw,
+            self._follow,
+            self.machine.advance,
+            self.likelihood,
+        )
+        thaw(state)
+        self.rolled_at[number] = point = state[-1][0]
+        if isinstance(request, Decision):
+            values, weights, denominator, lost = request.answers, [1] * len(request.answers), 1, 0
+        else:
+            whole, lost = self._distributions.get(request) or self._distribution(request)
+            grouper = self._groupers.get(point) or self._groupers.setdefault(point, Grouper(point))
+            (values, weights, denominator), tried = grouper.groups(self.machine, whole)
+            self.work += tried
+        targets, mine = [], likelihood[number]
+        for value, weight in zip(values, weights, strict=True):
+            if targets:
+                thaw(state)
+            targets.append(target := follow(advance, value, position))
+            likelihood[target] += mine * (weight / denominator)
+            if self.work > self.budget * _WORK_A_STATE * 2:
+                self.waiting[number] = state, request, position
+                raise self.too_big()
+        if isinstance(request, Decision):
+            self.nodes[number] = Choice(tuple(targets), request)
+        elif lost:
+            self.nodes[number] = Chance((*targets, CUT), (*weights, lost), denominator)
+        else:
+            self.nodes[number] = Chance(tuple(targets), weights, denominator)
+
+    def _distribution(self, request: Roll) -> tuple[Distribution, int]:
+        try:
+            whole = distribution(request.dice, request.each, self.tail)
+        except RuleError as error:
+            raise self.machine.located(error) from None
+        lost = whole.denominator - sum(whole.weights)
+        self.has_tail |= lost > 0
+        self.work += 5 * len(whole.values)
+        self._distributions[request] = whole, lost
+        return whole, lost
+
+    def _follow(self, step: Callable[[Any], Request], value: Any, position: int) -> int:
+        """Run on to the next roll, open decision or end, and give its node."""
+        machine = self.machine
+        machine.fuel = MAX_STEPS
+        try:
+            request = step(value)
+            while type(request) is Decision:
+                if scripted := self.script.answer(request, position):
+                    value, position = scripted
+                elif self.opens and self.opens(request):
+                    break
+                else:
+                    value = request.answers[0]
+                    self.defaulted[value] = None
+                request = machine.advance(value)
+        except RuleError as error:
+            if machine.fuel < 0:
+                raise
+            self.work += 100
+            return self._node((error.code, error.place, error.message), error.with_traceback(None))
+        if type(request) is Done:
+            self.work += 3 + 4 * (MAX_STEPS - machine.fuel)
+            result = request.result if type(request.result) is int else portable(request.result)
+            return self._numbers.get(key := (type(result), result)) or self._node(key, Done(result))
+        assert not isinstance(request, Measure)
+        state = self._freezer.freeze()
+        self.work += 2 * len(state) + 4 * (MAX_STEPS - machine.fuel) + 20 * len(machine.made)
+        # The request is no part of the state: `roll (n)d6` can be the last use of `n`.
+        key = (request, position, *state)
+        number = self._numbers.get(key)
+        if number is None:
+            number = self._node(key, None)
+            self.waiting[number] = state, request, position
+            self._queue.append(number)
+        return number
+
+    def _node(self, key: Any, node: Node) -> int:
+        number = self._numbers.setdefault(key, len(self.nodes))
+        if number == len(self.nodes):
+            self.nodes.append(node)
+            self.likelihood.append(0.0)
+        return number
