@@ -253,6 +253,12 @@ def default_of(context: Context, parameter: Parameter) -> Expr | str:
 
 def new(scope: Scope, node: s.Node) -> Typed:
     """`new ogre`, `new creature(hp: 3)`. A bare name in the brackets fills the field of that name."""
+    if (
+        isinstance(node, s.Member)
+        and isinstance(node.owner, s.Call)
+        and names.kind_named(scope, node.owner.callee)
+    ):
+        return names.of_owner(scope, new(scope, node.owner), node)
     pattern, arguments = (node.callee, node.arguments) if isinstance(node, s.Call) else (node, ())
     kind = names.kind_named(scope, pattern)
     found = (

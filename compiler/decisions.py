@@ -14,11 +14,11 @@ from .types import TEXT, THING, TRUTH, Typed
 
 def choose(scope: Scope, node: s.Choose) -> Block:
     lines: dict[str, s.Answer] = {}
-    for line in node.block.lines:
+    for line in node.answers:
         if isinstance(line, s.Answer) and lines.setdefault(line.name.key, line) is not line:
             scope.context.report.twice(f"the answer `{line.name.text}`", line.span, lines[line.name.key].span)
     if not lines:
-        if not node.block.lines:
+        if not node.answers:
             scope.error("syntax", "This choice has no answers", node.span, "list them below it, indented")
         return []
     answers = [Answer(line.name.text, line.block.description) for line in lines.values()]
@@ -29,7 +29,7 @@ def choose(scope: Scope, node: s.Choose) -> Block:
         ]
         offered = apply("joined", *each)
     chosen = local(scope.body.slot())
-    asking = _decide(scope, node, const(node.block.description), offered, chosen.slot)
+    asking = _decide(scope, node, _question(scope, node.question), offered, chosen.slot)
     bodies = [statements.block(scope, line.block.lines) for line in lines.values()]
     # With an answer that is always on offer, one of them is sure to run.
     rest = bodies.pop() if not all(line.guard for line in lines.values()) else []
@@ -49,17 +49,17 @@ def _if_offered(scope: Scope, line: s.Answer, answer: Answer) -> Expr:
 
 def pick(scope: Scope, node: s.Pick) -> Block:
     items, item = expressions.items(scope, node.among)
-    question = (
-        expressions.expect(scope, node.question, TEXT) if node.question else const(f"Which {node.name.text}?")
-    )
-    if node.question:
-        scope.calculation(question, node.question.span, "a question")
+    question = _question(scope, node.question) if node.question else const(f"Which {node.name.text}?")
     slot = scope.body.slot()
     asking = _decide(scope, node, question, functions.unless_empty(items, item), slot)
     return [
         *asking,
         typed.Set(node.span, local(slot), statements.let(scope, node.name, Typed(local(slot), item))),
     ]
+
+
+def _question(scope: Scope, node: s.Node) -> Expr:
+    return scope.calculation(expressions.expect(scope, node, TEXT), node.span, "a question")
 
 
 def _decide(scope: Scope, node: s.Choose | s.Pick, question: Expr, offered: Expr, slot: int) -> Block:

@@ -82,7 +82,9 @@ def check_entry(context: Context, pack: Unit, key: str, given: list[s.Node], nod
     found = names.declared(scope, callee)
     if isinstance(node, s.Sentence) and sentences.is_a_call(scope, node):
         value = sentences.called(scope, node, for_value=True)
-    elif isinstance(node, s.Sentence | s.Step | s.Let | s.Assign | s.Say | s.Result | s.Expect | s.Pick):
+    elif isinstance(
+        node, s.Sentence | s.Quietly | s.Step | s.Let | s.Assign | s.Say | s.Result | s.Expect | s.Pick
+    ):
         scope.body.statements += statements.statement(scope, node)
         value = scope.variable(node.name.key) if isinstance(node, s.Let | s.Pick) else None
     elif len(found) == 1 and calls.is_rolled_table(found[0]):

@@ -100,6 +100,10 @@ def _rule(scope: Scope, symbol: Symbol, results: Results) -> Type:
     if first and first.word:
         help = f"join the words with a hyphen: `{symbol.name.text}-{first.word.text}`"
         scope.error("syntax", "A rule's first value comes straight after its name", first.word.span, help)
+    for word in (one.word for one in symbol.node.parameters if one.word and one.word.key == "of"):
+        scope.error(
+            "syntax", "`of` cannot link a rule's values", word.span, "use `for`, `from`, or any other word"
+        )
     scope.body.statements += _narrated_block(scope, symbol)
     type: Type = NOTHING
     for returned, found in results:
@@ -161,12 +165,12 @@ def _narrated_block(scope: Scope, symbol: Symbol) -> typed.Block:
     if len(reads.values) > 1:
         scope.error("wrong-type", "`reads` takes one text", reads.span, "put all of it in one pair of quotes")
     wording = scope.calculation(expressions.as_text(scope, reads.values[0]), reads.span, "a `reads` line")
-    speaks = any(isinstance(one, typed.Say) and not _is_a_choice(one.value) for one in typed.walk(block))
-    return block if speaks else [typed.Say(reads.span, wording), *block]
+    speaks = any(isinstance(one, typed.Say) and not _is_bookkeeping(one.value) for one in typed.walk(block))
+    return block if speaks else [typed.Say(reads.span, apply("tell-heading", wording)), *block]
 
 
-def _is_a_choice(said: code.Expr) -> bool:
-    return isinstance(said, code.Apply) and said.operation == "tell-choice"
+def _is_bookkeeping(said: code.Expr) -> bool:
+    return isinstance(said, code.Apply) and said.operation in ("tell-choice", "hush")
 
 
 def check_event(context: Context, symbol: Symbol) -> None:

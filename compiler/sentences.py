@@ -101,10 +101,10 @@ def _signal(scope: Scope, node: s.Sentence) -> Block:
 def _spend(scope: Scope, node: s.Sentence) -> Block:
     """What is bought is given back when the calling rule ends, so that rule keeps a receipt."""
     symbols = scope.context.symbols
-    events = [symbols.find(scope.pack, ref, among("event"), "event") for ref in node.only]
+    events = [symbols.find(scope.pack, ref, among("event", "stat"), "event or stat") for ref in node.only]
     only = const(tuple(event.key for event in events if event))
     spent = calls.call(
-        scope, symbols.built_in("spend"), node.arguments, node.span, is_sentence=True, given={4: only}
+        scope, symbols.built_in("spend"), node.arguments, node.span, is_sentence=True, given={5: only}
     )
     if scope.body.receipts is None:
         scope.body.receipts = scope.body.slot()

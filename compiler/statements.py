@@ -10,8 +10,9 @@ from ..runtime.code import Expr, apply, const, local
 from . import decisions, expectations, expressions, operators, sentences, typed
 from .lowering import loop_over
 from .scope import Scope
+from .shapes import resolve_type
 from .typed import Block
-from .types import BROKEN, NUMBER, TRUTH, Kind, ListOf, Typed, merge, settled
+from .types import BROKEN, NUMBER, TRUTH, UNKNOWN, Kind, ListOf, Typed, merge, settled
 
 
 def block(scope: Scope, lines: Iterable[s.Node]) -> Block:
@@ -30,8 +31,15 @@ def statement(scope: Scope, node: s.Node) -> Block:
         case s.Rider():
             return sentences.rider(scope, node)
         case s.Let():
-            value = expressions.value(scope, node.value)
-            return [typed.Set(span, value.expr, let(scope, node.name, value))]
+            type = node.type and resolve_type(scope.context, scope.pack, node.type)
+            value = (
+                Typed(expressions.expect(scope, node.value, type), type)
+                if type
+                else expressions.value(scope, node.value)
+            )
+            return [typed.Set(span, value.expr, let(scope, node.name, value, may_widen=not type))]
+        case s.Quietly():
+            return _quietly(scope, node)
         case s.Assign():
             return _assign(scope, node)
         case s.Say():
@@ -69,21 +77,32 @@ def statement(scope: Scope, node: s.Node) -> Block:
             rolled = expressions.check(scope, node)
             return [typed.Set(span, rolled.expr)]
         case s.Broken():  # it may have been a `result`
-            return [typed.Return(span, code.NONE)]
+            returned = typed.Return(span, code.NONE)
+            if scope.results is not None and "result" in span.source.lines[span.line - 1].casefold():
+                scope.results.append((returned, UNKNOWN))
+            return [returned]
     scope.error(
         "wrong-place", "This line cannot stand among statements", span, "settings go on a block's first lines"
     )
     return []
 
 
-def let(scope: Scope, name: s.Name, value: Typed) -> int:
+def let(scope: Scope, name: s.Name, value: Typed, *, may_widen: bool = True) -> int:
     earlier = scope.variables.get(name.key)
     if earlier and earlier.span:
         help = f"to give it another value, write `set {name.text} to …`"
         scope.context.report.twice(f"the name `{name.text}`", name.span, earlier.span, help)
     slot = scope.declare(name, settled(value.type))
-    scope.variables[name.key].may_widen = True
+    scope.variables[name.key].may_widen = may_widen
     return slot
+
+
+def _quietly(scope: Scope, node: s.Quietly) -> Block:
+    inner = statement(scope, node.statement)
+    if any(isinstance(one, typed.Return) for one in inner):
+        scope.error("wrong-place", "This says nothing in any case", node.span, "delete `quietly`")
+    hush, speak = (typed.Say(node.span, apply("hush", const(change))) for change in (1, -1))
+    return [hush, *inner, speak]
 
 
 def _result(scope: Scope, node: s.Result) -> Block:

@@ -133,7 +133,9 @@ class Symbols:
             found = [one for one in self.candidates(unit, name.key, accept) if _is_visible(one, pack)]
             if found:
                 return found
-        owners = self.matches(pack, s.Ref(ref.span, tuple(path)), among("names"))
+        owners = self.matches(pack, s.Ref(ref.span, tuple(path)), among("names", "kind"))
+        if words := [owner.name.key for owner in owners if owner.category == "kind"]:
+            return self.candidates(pack, name.key, lambda one: one.word in words and accept(one))
         members = (owner.members.get(name.key) for owner in owners)
         return [member for member in members if member and _is_visible(member, pack) and accept(member)]
 

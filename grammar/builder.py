@@ -303,7 +303,8 @@ class Builder(Transformer):
         return next(filter(None, words)).span.to(words[-1].span), who, bool(words[-2])
 
     def choose(self, chooser: tuple[Span, s.Node | None, bool], *lines: Any) -> s.Node:
-        return s.Choose(*chooser, _block(*lines))
+        parts = [part for line in lines if isinstance(line, Token) for part in (" ", *self.text(line).parts)]
+        return s.Choose(*chooser, s.Text(chooser[0], tuple(parts[1:])), _block(*lines).lines)
 
     def answer(self, name: s.Name, guard: s.Node | None, first: s.Node | None, block: s.Block) -> s.Node:
         return s.Answer(
@@ -315,8 +316,11 @@ class Builder(Transformer):
     ) -> s.Node:
         return s.Pick(chooser[0].to(among.span), *chooser[1:], name, among, text)
 
-    def let(self, name: s.Name, value: s.Node) -> s.Node:
-        return s.Let(name.span.to(value.span), name, value)
+    def let(self, name: s.Name, type: s.Type | None, value: s.Node) -> s.Node:
+        return s.Let(name.span.to(value.span), name, type, value)
+
+    def quietly(self, statement: s.Node) -> s.Node:
+        return s.Quietly(statement.span, statement)
 
     def set_(self, target: s.Node, value: s.Node) -> s.Node:
         return s.Assign(_with_word("set", target).to(value.span), target, value, relative=False)
@@ -421,7 +425,7 @@ class Builder(Transformer):
         values = tuple(piece for piece in pieces if isinstance(piece, s.Node))
         return s.Dice(pieces[0].span.to(pieces[-1].span), notation, values)
 
-    def text(self, string: Token) -> s.Node:
+    def text(self, string: Token) -> s.Text:
         written, parts, done = string.text[:-1], [], 1
         for brace in re.finditer(r"\\.|\{", written):
             start = brace.start()

@@ -11,6 +11,14 @@ MAX_NESTING = 40
 MAX_LINE_LENGTH = 10_000
 
 _CONTINUES = frozenset({",", "+", "-", "*", "/", "<", "<=", ">", ">=", "=", "and", "or"})
+# These can also be names, or open a block, so they carry a line on only after the word that they belong to.
+_CONTINUES_AFTER = {
+    "where": ("every", "any", "each"),
+    "giving": ("every",),
+    "by": ("sorted",),
+    "then": ("if",),
+    "else": ("then",),
+}
 _CLOSER = {"(": ")", "[": "]"}
 
 
@@ -74,7 +82,10 @@ def _continues(current: Line, line: Line, brackets: list[Token]) -> bool:
         return False
     if brackets:
         return bool(line.indent) or (bool(line.tokens) and line.tokens[0].key in (")", "]"))
-    return current.tokens[-1].key in _CONTINUES and bool(line.indent)
+    last = current.tokens[-1].key
+    if last in _CONTINUES_AFTER and len(line.indent) > len(current.indent):
+        return any(token.key in _CONTINUES_AFTER[last] for token in current.tokens)
+    return last in _CONTINUES and bool(line.indent)
 
 
 def _match_brackets(tokens: list[Token], brackets: list[Token]) -> Mistake | None:

@@ -125,6 +125,9 @@ def _called(line: Sequence[Token]) -> str:
 def _mend(token: Token, line: Sequence[Token], expected: set[str]) -> str:
     if token.key in _HABITS:
         return _HABITS[token.key]
+    opener = token if token.key == "if" and "NUMBER" in expected else line[-1] if line else token
+    if opener.key in ("every", "any") or (opener is token and token.key == "if" and line):
+        return f"put the whole of `{opener.text} …` in brackets"
     if token.key == "=" and "is" in expected:
         return "write `is` to compare"
     if token.key == ":" and "_NL" in expected:

@@ -179,8 +179,14 @@ class Rider(Node):
 
 
 @frozen
+class Quietly(Node):
+    statement: Node
+
+
+@frozen
 class Let(Node):
     name: Name
+    type: Type | None
     value: Node
 
 
@@ -251,7 +257,8 @@ class Answer(Node):
 class Choose(Node):
     chooser: Node | None
     is_quiet: bool
-    block: Block
+    question: Text
+    answers: tuple[Node, ...]
 
 
 @frozen

@@ -26,9 +26,9 @@ def purchases(world: World, holder: Thing | None) -> tuple[Held, ...]:
 
 
 def offers(
-    world: World, holder: Thing, source: Thing, tags: Any, potency: int, events: Any
+    world: World, holder: Thing, source: Thing, tags: Any, potency: int, favourites: Any, events: Any
 ) -> tuple[Any, ...]:
-    """`done`, and then what can be bought now. With `events`, only what hooks one of them."""
+    """What can be bought now: the favourites, `done`, and the rest. With `events`, only what listens to one."""
     bought = {held.trait.template.blueprint.key for held in purchases(world, holder)}
 
     def is_taken(option: Option) -> bool:
@@ -49,7 +49,9 @@ def offers(
                 thing = world.game.named(option.key)
                 if not option.offered or world.work_out(option.offered, holder, Held(thing, source)):
                     found.append(thing)
-    return tuple(found)
+    return tuple(
+        dict.fromkeys([*(one for one in favourites if one in found), *found]) if favourites else found
+    )
 
 
 def buy(world: World, holder: Thing, source: Thing, thing: Thing) -> int:

@@ -102,11 +102,10 @@ class Dice:
         return total
 
     def __str__(self) -> str:
-        text = "".join(
-            f"{'+' if times > 0 else '-'}{pool}{'' if abs(times) == 1 else f'*{abs(times)}'}"
-            for times, pool in self.terms
-        )
-        return (text + (f"{self.bonus:+}" if self.bonus or not text else "")).removeprefix("+")
+        parts = [(times, f"{pool}{f' * {abs(times)}' * (abs(times) != 1)}") for times, pool in self.terms]
+        parts += [(self.bonus, str(abs(self.bonus)))] * (bool(self.bonus) or not parts)
+        text = "".join(f" {'-' if sign < 0 else '+'} {part}" for sign, part in parts)
+        return "-" * (parts[0][0] < 0) + text[3:]
 
 
 @lru_cache(maxsize=256)

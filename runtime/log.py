@@ -21,27 +21,41 @@ class Line:
     about: Any = None  # lets the next line take this one over
 
 
+# What a running rule has put in the log so far.
+SILENT, SPOKEN_FOR, SPOKEN, HEADED = range(4)
+
+
 class Log:
-    """A line is indented under each rule that is still running and has already spoken."""
+    """A line is indented under each rule that is still running and has already spoken.
+
+    A rule's own lines stand level with each other, except that all of them stand under its `reads` line.
+    """
 
     def __init__(self) -> None:
         self.lines: list[Line] = []
         self.stack: Sequence[Any] = ()
+        self.hushed = 0  # how many `quietly` sentences are under way
 
-    def say(self, text: str, *, aside: bool = False, about: Any = None) -> Line:
+    def say(self, text: str, *, aside: bool = False, is_heading: bool = False, about: Any = None) -> Line:
         """Add a line. Nothing is indented under an `aside`."""
+        if self.hushed:
+            return Line(0, text)
         if len(self.lines) >= MAX_LOG_LINES:
             error = past_limit("This never seems to end: its log is too long", f"{MAX_LOG_LINES:,} lines")
             error.code = "never-ends"
             raise error
-        speaker = len(self.stack) - 1
-        # A rule called for its value is part of its caller's sentence, and speaks for it.
-        while speaker > 0 and self.stack[speaker - 1].wants_value:
-            speaker -= 1
-        depth = sum(frame.has_spoken for frame in self.stack[:speaker])
-        if self.stack and not aside:
-            self.stack[speaker].has_spoken = True
-        self.lines.append(line := Line(depth, text[:1].upper() + text[1:], about=about))
+        *callers, speaker = self.stack
+        depth = sum(
+            one.voice >= SPOKEN or (one.voice == SPOKEN_FOR and not one.wants_value) for one in callers
+        )
+        self.lines.append(
+            line := Line(depth + (speaker.voice == HEADED), text[:1].upper() + text[1:], about=about)
+        )
+        if not aside:
+            speaker.voice = max(speaker.voice, HEADED if is_heading else SPOKEN)
+            # A rule called for its value speaks for a silent caller, so what comes of a hit stands under the roll.
+            while len(callers) > 1 and (caller := callers.pop()).wants_value:
+                caller.voice = caller.voice or SPOKEN_FOR
         return line
 
     def text(self) -> list[str]:

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 from .code import HELD, HOLDER, Enter
 from .errors import MAX_CALL_DEPTH, MAX_EVENT_DEPTH, RuleError, out_of_steps, past_limit
-from .log import Log
+from .log import SILENT, Log
 from .model import MOMENTS
 from .requests import Done, Request
 from .steps import ENTER, RETURN, Routine
@@ -24,13 +24,13 @@ if TYPE_CHECKING:
 class Frame:
     """A routine under way. `at` is the instruction that it is waiting on, or -1 before its first."""
 
-    __slots__ = ("at", "has_spoken", "locals", "routine")
+    __slots__ = ("at", "locals", "routine", "voice")
 
     def __init__(self, routine: Routine, at: int, locals: list[Any]) -> None:
         self.routine = routine
         self.at = at
         self.locals = locals
-        self.has_spoken = False
+        self.voice = SILENT
 
     @property
     def wants_value(self) -> bool:

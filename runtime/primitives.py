@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from . import buying, traits, wording
+from .model import LASTS
 from .requests import Answer
 from .things import Thing, spelled
 from .world import World, index_of
@@ -15,9 +16,19 @@ def _listeners(world: World, channel: str, *arguments: Any) -> traits.Queue:
 
 def _tell_choice(world: World, chooser: Thing | None, answer: Any) -> None:
     if world.log:
-        chosen = answer.name if isinstance(answer, Answer) else answer
+        chosen = answer.name.replace("-", " ") if isinstance(answer, Answer) else answer
         subject = (chooser, " chooses ") if chooser else ("the choice is ",)
         world.log.say(wording.text(world, *subject, chosen), aside=True)
+
+
+def _tell_heading(world: World, text: str) -> None:
+    if world.log and text:
+        world.log.say(text, is_heading=True)
+
+
+def _hush(world: World, change: int) -> None:
+    if world.log:
+        world.log.hushed += change
 
 
 def _tell_row(world: World, table: str, value: Any) -> None:
@@ -45,6 +56,8 @@ PRIMITIVES: dict[str, Callable[..., Any]] = {
     "keyed": lambda world, values, key: values[index_of(key)],
     "listeners": _listeners,
     "tell-choice": _tell_choice,
+    "tell-heading": _tell_heading,
+    "hush": _hush,
     "tell-row": _tell_row,
     "has": lambda world, holder, trait: world.find(holder, trait) is not None,
     "has-from": traits.has_from,
@@ -58,6 +71,7 @@ PRIMITIVES: dict[str, Callable[..., Any]] = {
     "duration-value": _duration_value,
     "count-down": traits.count_down,
     "usual-duration": traits.usual_duration,
+    "has-lasts": lambda world, trait: trait is not None and LASTS in trait.template.clauses,
     "attach": traits.attach,
     "end": traits.end,
     "purchases": buying.purchases,

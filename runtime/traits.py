@@ -9,7 +9,7 @@ from .errors import RuleError
 from .listeners import Listener
 from .model import BUILT_IN, LASTS, Condition, Trait
 from .things import Held, Thing, incomplete
-from .wording import text, until
+from .wording import text, until, verb_for
 from .world import World, plain
 
 Queue = tuple[Listener, ...]
@@ -36,7 +36,7 @@ def attach(
         raise RuleError("none-used", f"There is no one to give `{trait.name}` to", "check with `is not none`")
     before = world.find(holder, trait)
     if trait.template.is_effect and lasting is None:
-        _narrate(world, holder, "is affected by", trait, _level(trait, level))
+        _narrate(world, holder, "affected", trait, _level(trait, level))
         instant = Held(trait, source, level=level)
         return moment("apply", holder, instant) + moment("end", holder, instant)
     duration = None if lasting and lasting.template.blueprint.key == f"{BUILT_IN}.forever" else lasting
@@ -47,7 +47,7 @@ def attach(
         )
         world.hold(holder, held)
         if held != before:
-            verb = "now has" if stacks > before.stacks else "still has"
+            verb = "gain" if stacks > before.stacks else "keep"
             _narrate(
                 world, holder, verb, trait, _level(trait, held.level), _stacks(stacks), until(world, duration)
             )
@@ -70,11 +70,10 @@ def end(world: World, holder: Thing, trait: Thing | None, how: str) -> Queue:
         matches = held.trait is trait or held.trait.family is trait
         if held.own and (matches or (how == "remove" and trait in path(world, held.trait))):
             world.hold(holder, held._replace(own=False, duration=None))
-            verb = {"expire": "no longer has", "overcome": "overcomes", "remove": "loses"}[how]
             implied = _implied(world, holder)
             if held.trait not in implied:
                 world.drop(holder, held.trait)
-                _narrate(world, holder, verb, held.trait)
+                _narrate(world, holder, how, held.trait)
                 queue += moment(how, holder, held) + moment("end", holder, held)
             queue += _settle(world, holder)
     return queue
@@ -92,7 +91,7 @@ def adjust(world: World, holder: Thing, trait: Thing, aspect: str, value: Any) -
     changed = held._replace(**{aspect: plain(value)})
     if aspect == "duration":
         changed = changed._replace(own=True)
-        _narrate(world, holder, "now has", held.trait, until(world, value))
+        _narrate(world, holder, "gain", held.trait, until(world, value))
     world.hold(holder, changed)
     return ()
 
@@ -193,7 +192,7 @@ def _complete(trait: Thing | None) -> Thing:
 def _narrate(world: World, holder: Thing, verb: str, trait: Thing, *rest: str, about: Any = None) -> None:
     # An empty `reads` line marks a trait that is only bookkeeping.
     if world.log and text(world, trait):
-        world.log.say(text(world, holder, f" {verb} ", trait, *rest), about=about)
+        world.log.say(text(world, holder, f" {verb_for(trait, verb)} ", trait, *rest), about=about)
 
 
 def _narrate_gain(world: World, holder: Thing, held: Held, above: Held | None) -> None:
@@ -201,9 +200,9 @@ def _narrate_gain(world: World, holder: Thing, held: Held, above: Held | None) -
     assert world.log
     start = above.trait if above else None
     last = world.log.lines[-1] if world.log.lines else None
-    if last and last.about and last.about[:2] == (holder, start):
+    if last and not world.log.hushed and last.about and last.about[:2] == (holder, start):
         last.shown, start = False, last.about[2]
-    verb = text(world, "goes from ", start, " to") if start else "now has"
+    verb = text(world, "goes from ", start, " to") if start else "gain"
     rest = _level(held.trait, held.level), until(world, held.duration)
     _narrate(world, holder, verb, held.trait, *rest, about=(holder, held.trait, start))
 

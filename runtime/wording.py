@@ -3,11 +3,29 @@
 from typing import Any
 
 from .errors import MAX_TEXT_LENGTH, past_limit
-from .model import BUILT_IN
+from .model import BUILT_IN, Condition, Obstacle
 from .things import Cells, Thing, spelled
 from .world import World
 
 _NO_ARTICLE = frozenset(f"{BUILT_IN}.{kind}" for kind in ("trait", "duration", "tag", "action"))
+
+# For a condition whose name is all there is to go by, for an obstacle, and for any other trait.
+_VERBS = {
+    "gain": ("is now", "faces", "now has"),
+    "keep": ("is still", "still faces", "still has"),
+    "expire": ("is no longer", "no longer faces", "no longer has"),
+    "remove": ("is no longer", "no longer faces", "loses"),
+    "overcome": ("overcomes",) * 3,
+    "affected": ("is affected by",) * 3,
+}
+
+
+def verb_for(trait: Thing, change: str) -> str:
+    """The name of a plain condition is nearly always an adjective, and a `reads` line is taken as a noun."""
+    blueprint = trait.template.blueprint
+    is_adjective = isinstance(blueprint, Condition) and not blueprint.reads and not blueprint.parameters
+    verbs = _VERBS.get(change, (change,) * 3)
+    return verbs[0 if is_adjective else 1 if isinstance(blueprint, Obstacle) else 2]
 
 
 def worded(world: World, value: Any) -> str:
@@ -43,9 +61,11 @@ def _thing(world: World, thing: Thing) -> str:
     if blueprint.reads and len(thing.arguments) == len(blueprint.parameters):
         return world.work_out(blueprint.reads, thing)
     if thing.arguments:
-        return f"{blueprint.name} ({', '.join(worded(world, value) for value in thing.arguments)})"
+        return (
+            f"{blueprint.name.replace('-', ' ')} ({', '.join(worded(world, one) for one in thing.arguments)})"
+        )
+    name = thing.name if isinstance(blueprint, Condition) else thing.name.replace("-", " ")
     if blueprint.index is not None or thing.template.kinds & _NO_ARTICLE:
-        return thing.name
+        return name
     # `creature ogre` is "the ogre", `hero Mira` is "Mira", and `new ogre` is "ogre 1".
-    name = thing.name.replace("-", " ")
     return f"the {name}" if name[0].islower() and name.isascii() and not thing.serial else name
