@@ -17,7 +17,7 @@ from .shapes import Field, Parameter, fields_of, kind_of, parameters_of
 from .symbols import Symbol, as_ref
 from .types import BROKEN, NOTHING, NUMBER, THING, UNKNOWN, Kind, ListOf, Type, Typed, convert, describe
 
-# What anything can be asked about one trait that it holds, `who.stacks(burning)`, and where the machine keeps it.
+# What can be asked about a held trait, `who.stacks(burning)`, and where the machine keeps it.
 ASPECTS = {
     "stacks": "stacks",
     "progress": "progress",

@@ -235,18 +235,13 @@ def _amount(scope: Scope, node: s.Modifier, type: Type) -> Expr:
         if isinstance(node.amount, s.Prefix) and node.amount.operator == "("
         else node.amount
     )
-    if node.operation == "times" and isinstance(amount, s.Chain) and amount.operators == ("/",):
-        if all(isinstance(operand, s.Number) for operand in amount.operands):
-            times, by = (operand.span.text for operand in amount.operands)
-            help = f"write `divided by {by}`" + (
-                f", and `times {times}` on a line of its own" * (times != "1")
-            )
-            scope.error(
-                "wrong-type",
-                "Numbers are whole, so this fraction would be rounded down first",
-                amount.span,
-                help,
-            )
+    match amount:
+        case s.Chain(operators=("/",), operands=(s.Number(value=times), s.Number(value=by))) if (
+            node.operation == "times"
+        ):
+            help = f"write `divided by {by}`" + f", and `times {times}` on a line of its own" * (times != 1)
+            message = "Numbers are whole, so this fraction would be rounded down first"
+            scope.error("wrong-type", message, amount.span, help)
     return expressions.expect(
         scope, node.amount, NUMBER if node.operation in ("times", "divided by") else type
     )

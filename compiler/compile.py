@@ -15,7 +15,7 @@ from ..runtime.errors import RuleError
 from ..runtime.game import Game
 from ..runtime.machine import too_deep
 from ..runtime.model import Pack, Program
-from . import examples, clauses, rules, things, trees
+from . import clauses, examples, rules, things, trees
 from .context import Context
 from .diagnostics import Diagnostic, Report
 from .lowering import lower

@@ -62,10 +62,13 @@ def _totals(dice: Dice) -> list[tuple[int, int]]:
 def _pool_totals(pool: Pool) -> list[tuple[int, int]]:
     faces = [face for face in pool.faces if face not in pool.reroll]
     if pool.explodes != "never" and pool.kept:
-        # A lone exploding d6 never totals 6. Far out such holes no longer matter, as a last open row covers them.
+        # A lone exploding d6 never totals 6. Far out, a last open row covers such holes anyway.
         top = faces.pop()
         one = _runs(
-            [*((face + top * n,) * 2 for n in range(8) for face in faces), (faces[0] + top * 8, _FAR)]
+            [
+                *((face + top * n, face + top * n) for n in range(8) for face in faces),
+                (faces[0] + top * 8, _FAR),
+            ]
         )
     else:
         one = _runs((face, face) for face in faces)

@@ -32,7 +32,7 @@ def choose(scope: Scope, node: s.Choose) -> Block:
     asking = _decide(scope, node, _question(scope, node.question), offered, chosen.slot)
     bodies = [statements.block(scope, line.block.lines) for line in lines.values()]
     # With an answer that is always on offer, one of them is sure to run.
-    rest = bodies.pop() if not all(line.guard for line in lines.values()) else []
+    rest: Block = bodies.pop() if not all(line.guard for line in lines.values()) else []
     for answer, body in reversed(list(zip(answers, bodies, strict=False))):
         rest = [typed.If(node.span, apply("is", chosen, const(answer)), body, rest)]
     return asking + rest

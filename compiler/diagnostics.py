@@ -78,5 +78,9 @@ def with_article(noun: str) -> str:
     return f"{'an' if noun.lstrip('`')[:1] in 'aeiou' else 'a'} {noun}"
 
 
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"
+
+
 def capital(text: str) -> str:
     return text[:1].upper() + text[1:]

@@ -35,7 +35,7 @@ def check_example(context: Context, pack: Unit, node: s.Example) -> None:
 
 
 def _read_setting(scope: Scope, line: s.Property, settings: dict[str, Any]) -> None:
-    name = line.name.key
+    name, first = line.name.key, line.values[0]
     if name not in _SETTINGS:
         scope.error(
             "unknown-field",
@@ -53,13 +53,11 @@ def _read_setting(scope: Scope, line: s.Property, settings: dict[str, Any]) -> N
     elif name in settings or len(line.values) > 1:
         scope.error("wrong-values", f"An example has one `{name}`", line.span, "delete the others")
     elif name == "seed":
-        settings[name] = _number(scope, line.values[0])
-    elif (reason := plain_text(line.values[0])) is not None:
+        settings[name] = _number(scope, first)
+    elif (reason := plain_text(first)) is not None:
         settings[name] = reason
     else:
-        scope.error(
-            "wrong-type", "`refused` takes a part of the reason", line.values[0].span, "put it in quotes"
-        )
+        scope.error("wrong-type", "`refused` takes a part of the reason", first.span, "put it in quotes")
     if name in ("dice", "seed") and {"dice", "seed"} <= set(settings):
         scope.error("conflict", "An example has either `dice` or a `seed`", line.span, "delete one of them")
 

@@ -10,8 +10,8 @@ from ..runtime.code import Expr, apply, const, local
 from ..runtime.errors import RuleError
 from . import calls, functions, names, operators, typed
 from .scope import Scope
-from .symbols import among
 from .shapes import kind_of
+from .symbols import among
 from .types import (
     BROKEN,
     DICE,
@@ -30,7 +30,7 @@ from .types import (
 
 
 def check(scope: Scope, node: s.Node, wanted: Type | None = None, as_family: bool = False) -> Typed:
-    """`wanted` only picks among the meanings of a name. As a family, `burning` stands for any `burning(…)`."""
+    """`wanted` only picks among a name's meanings. As a family, `burning` stands for any `burning(…)`."""
     match node:
         case s.Name():
             return names.name(scope, node, wanted, as_family)

@@ -47,7 +47,7 @@ def is_hidden(scope: Scope, ref: s.Ref) -> bool:
 
 
 def declared(scope: Scope, node: s.Node, wanted: Type | None = None) -> list[Symbol]:
-    """The declarations and members that `node` could mean as a value. The type that is wanted narrows them."""
+    """The declarations and members that `node` could mean as a value. The wanted type narrows them."""
     ref = as_ref(node)
     if ref is None or is_hidden(scope, ref):
         return []
@@ -169,7 +169,7 @@ def find_field(scope: Scope, owner: Typed, name: s.Name) -> Field | None:
     below = fields_below(context, kind).get(name.key, [])
     below = [one for one in below if one.pack is scope.pack or one.pack in scope.pack.sees]
     if any(merge(one.type, below[0].type) is None or one.keys != below[0].keys for one in below):
-        message = f"Several kinds have a `{name.text}`, of different types, and this is only known to be {describe(kind)}"
+        message = f"`{name.text}` differs from kind to kind, and this is only known to be {describe(kind)}"
         scope.error(
             "ambiguous-name", message, name.span, "say which kind it is, with `held-by:` or a parameter"
         )

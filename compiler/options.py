@@ -60,7 +60,7 @@ def _change(
             return
         if any(upgrade.name.key == name.key for upgrade in _with_upgrades(option)):
             message = f"`{name.text}` is an upgrade, and goes with its option"
-            help = f"write `replace` and the whole of `{option.name.text}`, with the upgrades that it should have"
+            help = f"write `replace` and the whole of `{option.name.text}`, with all its upgrades"
             context.report.error("wrong-place", message, name.span, help)
             return
     if not pack.may_have_lost(name.key):

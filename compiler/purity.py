@@ -2,6 +2,7 @@
 
 from collections.abc import Container, Iterator
 from graphlib import CycleError, TopologicalSorter
+from itertools import pairwise
 
 from ..runtime import code
 from ..runtime.model import ANYONE, BUILT_IN, Modifier
@@ -88,10 +89,7 @@ class Purity:
                 circle = error.args[1][::-1]
                 names = " needs ".join(f"`{stats[key].name.text}`" for key in circle)
                 # The line most likely to be new is the one in the pack furthest from the base.
-                spans = [
-                    self.context.bodies[reads[a].pop(b)].statements[0].span
-                    for a, b in zip(circle, circle[1:], strict=False)
-                ]
+                spans = [self.context.bodies[reads[a].pop(b)].statements[0].span for a, b in pairwise(circle)]
                 span = max(spans, key=lambda one: self.context.pack_of(one).rank)
                 others = [(other, "part of the circle") for other in spans if other != span]
                 help = "read a field here, or split the stat in two"

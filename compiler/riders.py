@@ -16,7 +16,7 @@ from .types import Typed
 
 
 def trait(scope: Scope, node: s.Rider) -> Expr:
-    """The locals that the block mentions become the trait's parameters, and keep the values that they have now."""
+    """The locals that the block mentions become the trait's parameters, with their present values."""
     context, key = scope.context, scope.body.child_key()
     taken: dict[str, Expr] = {}
 

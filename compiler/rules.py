@@ -162,9 +162,10 @@ def _narrated_block(scope: Scope, symbol: Symbol) -> typed.Block:
     )
     if not (reads := _settings(scope, symbol, ("reads",)).get("reads")):
         return block
-    if len(reads.values) > 1:
+    text, *extra = reads.values
+    if extra:
         scope.error("wrong-type", "`reads` takes one text", reads.span, "put all of it in one pair of quotes")
-    wording = scope.calculation(expressions.as_text(scope, reads.values[0]), reads.span, "a `reads` line")
+    wording = scope.calculation(expressions.as_text(scope, text), reads.span, "a `reads` line")
     speaks = any(isinstance(one, typed.Say) and not _is_bookkeeping(one.value) for one in typed.walk(block))
     return block if speaks else [typed.Say(reads.span, apply("tell-heading", wording)), *block]
 
@@ -181,7 +182,7 @@ def check_event(context: Context, symbol: Symbol) -> None:
 
 
 def add_listeners(context: Context) -> None:
-    """An event runs its `before` hooks, then its own body, then its `on` hooks. This needs every hook known."""
+    """An event runs its `before` hooks, its own body and its `on` hooks. This needs every hook known."""
     heard = {clause.channel for clause in context.all_clauses}
     for symbol in context.symbols.of("event"):
         body, span = context.bodies[symbol.key], context.symbols.built_in("gain").node.span

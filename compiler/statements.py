@@ -51,7 +51,7 @@ def statement(scope: Scope, node: s.Node) -> Block:
                 (test.span, expressions.expect(scope, test, TRUTH), block(scope, body))
                 for test, body in node.branches
             ]
-            rest = block(scope, node.otherwise)
+            rest: Block = block(scope, node.otherwise)
             for where, test, body in reversed(branches):
                 rest = [typed.If(where, test, body, rest)]
             return rest

@@ -11,7 +11,7 @@ from ..grammar.source import Span
 from ..runtime import code, model
 from ..runtime.code import Expr, apply, const, local
 from . import coverage, expressions, names, statements, typed
-from .diagnostics import listed, one_of
+from .diagnostics import counted, listed, one_of
 from .packs import Unit
 from .scope import Scope
 from .shapes import kind_of, parameters_of
@@ -215,7 +215,7 @@ class _Table:
             body = statements.block(evolve(scope, results=None), row.body)
             return [(body, Typed(code.NONE, NOTHING), row.span)] * count
         if len(row.values) != count:
-            message = f"This row has {len(row.values)} value{'s' * (len(row.values) > 1)} for {count} column{'s' * (count > 1)}"
+            message = f"This row has {counted(len(row.values), 'value')} for {counted(count, 'column')}"
             help = (
                 "give each column one value"
                 if count > 1

@@ -83,7 +83,7 @@ def check_thing(context: Context, symbol: Symbol) -> None:
 
 
 def _check_lines(context: Context, symbol: Symbol, kind: Kind) -> None:
-    """The word that opens a block decides which lines it may hold, and a pack may have its own `tag` or `action`."""
+    """The word that opens a block decides which lines it holds, but a pack may have its own `tag`."""
     for pack, node in symbol.parts[1:] if symbol.category == "thing" else ():
         word = context.symbols.find(pack, node.word, among("kind"), "kind")
         if word and not kind.isa(kind_of(context, word)):

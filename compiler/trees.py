@@ -160,7 +160,7 @@ def check_tree(context: Context, tree: Symbol) -> None:
 
 
 def build_step(context: Context) -> None:
-    """`>` hands the condition, who takes the step and its source to the tree's own rule, or else to `step`."""
+    """`>` hands the condition, who takes the step and its source to the tree's rule, or else to `step`."""
     usual = context.symbols.built_in("step")
     scope = Scope.open(context, usual.pack, sentences.TAKE_STEP, "a step")
     scope.take(parameters_of(context, usual))

@@ -23,7 +23,7 @@ class Plain:
 
 @frozen
 class Kind:
-    """Things of a kind or of any kind under it, or the members of a set of names. `none` is always allowed."""
+    """Things of a kind or of any kind under it, or the members of a set of names. `none` is allowed."""
 
     key: str
     name: str = field(eq=False)
@@ -157,16 +157,11 @@ def mismatch(have: Type, wanted: Type, written: str) -> tuple[str, str]:
         rolled = f"({written})" if " " in written else written
         return f"{shown} is dice that nobody has rolled, but a number is needed", f"write `roll {rolled}`"
     help = f"put {describe(wanted)} here"
-    if wanted is TRUTH:
+    if wanted is TRUTH and have in (NUMBER, DICE):
+        help = f"compare it: `{'roll ' * (have is DICE)}{written} > 0`"
+    elif wanted is TRUTH and isinstance(have, Kind | ListOf):
         help = (
-            {NUMBER: f"compare it: `{written} > 0`", DICE: f"roll and compare it: `roll {written} >= 4`"}.get(
-                have,
-                f"write `count of {written} > 0`"
-                if isinstance(have, ListOf)
-                else f"write `{written} is not none`",
-            )
-            if have is not TEXT
-            else "write it without quotes"
+            f"write `{written} is not none`" if isinstance(have, Kind) else f"write `count of {written} > 0`"
         )
     elif wanted is TEXT:
         help = "put it in quotes"

@@ -58,7 +58,7 @@ def _panel(panel: Element, sheet: Sheet, series: list[Series]) -> int:
     as_lines = _are_numbers(sheet.labels) and len(places) > 1 and (sheet.axis != "result" or len(series) > 1)
     for number, one in enumerate(series):
         colour, title = _COLOURS[number % len(_COLOURS)], title_of(one, sheet)
-        pen = {
+        pen: dict[str, Any] = {
             "stroke": colour,
             "stroke_width": 2,
             "stroke_dasharray": _DASHES[number // len(_COLOURS) % len(_DASHES)],

@@ -49,7 +49,7 @@ def as_json(game: Game, declaration: model.Declaration) -> dict[str, Any]:
 def as_text(game: Game, declaration: model.Declaration) -> Iterator[str]:
     """As it is written and, where other lines bear on it, as it then stands."""
     place = declaration.place
-    yield f"# {declaration.word} {declaration.name}, from the pack {declaration.pack} ({place.file}:{place.line})"
+    yield f"# {declaration.word} {declaration.name}, in {declaration.pack} ({place.file}:{place.line})"
     for text in declaration.source or (place.text.strip(),):
         yield from ("", text)
     summary: list[str] = []

@@ -33,7 +33,7 @@ def run_once(game: Game, key: str, script: Script, dice: Sequence[int] | None, s
     leftovers = unused_answers(script)
     if faces := typed.unused():
         leftovers.append(
-            f"{'These faces were' if faces[1:] else 'This face was'} never rolled: {', '.join(map(str, faces))}"
+            f"More faces were given than dice were rolled. Left over: {', '.join(map(str, faces))}"
         )
     return Outcome(result, tuple(log.text()), None, tuple(leftovers))
 
@@ -53,7 +53,7 @@ def unused_answers(script: Script) -> list[str]:
 
 
 def run_example(game: Game, example: Example) -> Outcome:
-    """An example fails if a rule does, if a face or an answer is left over, or if it was to be refused and is not."""
+    """It fails if a rule does, if a face or an answer is left over, or if a refusal does not come."""
     script = Script(example.choices, example.prefer)
     outcome = run_once(game, example.body, script, example.dice, example.seed)
     error = outcome.error

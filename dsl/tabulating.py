@@ -128,7 +128,8 @@ def _sweep(found: Sequence[Figures]) -> Iterator[str]:
 def _openings(found: Figures, named: bool) -> Iterator[str]:
     assert found.odds
     yield ""
-    yield f"Opening choices{f' for {found.entry.text}' * named}, best first, each with the best answers after it:"
+    subject = f" for {found.entry.text}" if named else ""
+    yield f"Opening choices{subject}, best first, each with the best answers after it:"
     worth = [
         "not allowed" if one.mean is None else percent(one.mean) if found.is_truth else f"{one.mean:.3f}"
         for one in found.odds.openings

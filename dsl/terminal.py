@@ -34,7 +34,3 @@ def aside(text: str = "", **style: Any) -> None:
 def as_json(document: dict[str, Any]) -> None:
     # Escaped to ASCII, so that it survives any shell's redirection.
     click.echo(json.dumps(document, indent=2))
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"

@@ -1,4 +1,4 @@
-"""Share the trials of a simulation among processes. Each trial has its own seed, so sharing changes nothing."""
+"""Share the trials of a simulation among processes. Each trial has its own seed, so that changes nothing."""
 
 import signal
 import time
@@ -29,7 +29,7 @@ class Trials:
         self._size = 1
 
     def run(self, jobs: int, progress: Callable[[int], None]) -> None:
-        """The first half second is played here, which spares a short simulation the start of other processes."""
+        """The first half second is played here, so that a short simulation starts no other process."""
         batches, began = self._batches(), time.perf_counter()
         for at, trials in batches:
             start = time.perf_counter()

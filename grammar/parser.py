@@ -123,7 +123,7 @@ class _Parser:
             cache=str(folder / "grammar.lark-cache"),
         )
         self.literals = {terminal.pattern.value: terminal.name for terminal in self.lark.terminals}
-        self.spellings = {name: text for text, name in self.literals.items()}
+        self.spellings: dict[str, str] = {name: text for text, name in self.literals.items()}
         self.table: Any = self._begin("slot").parse_conf.states
 
     def _begin(self, start: str) -> Any:

@@ -62,7 +62,7 @@ def components(nodes: Sequence[Node], start: int) -> list[list[int]]:
 
 
 def eliminated(rows: dict[int, Chance], *, rounding: bool) -> dict[int, Chance] | None:
-    """The same loop, rewritten so that each node leads only to later ones and out. None if that is too much work."""
+    """The same loop, rewritten so that each node leads only to later ones and out. None if too much work."""
     weights: dict[int, dict[int, int]] = {number: {} for number in rows}
     sources: dict[int, set[int]] = {number: set() for number in rows}
     for number, row in rows.items():
@@ -131,7 +131,7 @@ def flow(nodes: Sequence[Node], start: int, *, exactly: bool) -> Flow:
 
 
 class _River:
-    """All the probability, in whole numbers over one denominator that grows whenever a division needs it to."""
+    """All the probability, in whole numbers over one denominator that grows when a division needs it to."""
 
     def __init__(self, start: int, is_exact: bool) -> None:
         self.is_exact = is_exact

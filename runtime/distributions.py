@@ -152,7 +152,7 @@ def _rounded(run: _Run, tail: float) -> _Run:
 
 
 def _kept(pool: Pool, die: _Run, exploded: _Run | None, tail: float) -> _Run:
-    """Deal out the faces from best to worst. `partial[n]` is the ways in which `n` dice have got one so far."""
+    """Deal out the faces from best to worst. `partial[n]` counts the ways with `n` dice dealt so far."""
     count, keep, top = pool.count, pool.kept, pool.faces[-1]
     denominator = die.denominator**count * (_SCALE if exploded else 1)
     width = _width(denominator)

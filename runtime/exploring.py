@@ -16,7 +16,7 @@ from .world import World
 
 STATES = 200_000
 
-# States differ a lot in what they cost, so the budget also bounds the work on them. A unit takes about a microsecond.
+# States differ a lot in cost, so the budget also bounds the work, in units of about a microsecond.
 _WORK_A_STATE = 40
 
 CUT = 0  # the node for the tail of exploding dice
@@ -38,7 +38,7 @@ Node = Chance | Choice | Done | RuleError | None
 
 
 class Graph:
-    """`opens` says which decisions are left open, as choices. The script or the default answers the others."""
+    """`opens` says which decisions are left open, as choices. The script or the default answers the rest."""
 
     def __init__(
         self,

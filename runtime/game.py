@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any, Generic, TypeVar
 
 from . import code
+from .evaluation import Closure
 from .listeners import Channel
 from .model import Clause, Program
 from .steps import Routine, formula
@@ -34,9 +35,9 @@ class Game:
             program.blueprints.values(), key=lambda one: (one.index or 0, one.key.partition(".")[::-1])
         )
         self.templates = {one.key: Template(one, rank) for rank, one in enumerate(blueprints)}
-        self.formulas = Lazy(lambda key: formula(program.procedures[key], self))
-        self.quiet = Lazy(lambda key: Routine(program.procedures[key], self, narrated=False))
-        self.narrated = Lazy(lambda key: Routine(program.procedures[key], self, narrated=True))
+        self.formulas = Lazy[str, Closure](lambda key: formula(program.procedures[key], self))
+        self.quiet = Lazy[str, Routine](lambda key: Routine(program.procedures[key], self, narrated=False))
+        self.narrated = Lazy[str, Routine](lambda key: Routine(program.procedures[key], self, narrated=True))
         self.channels = Lazy(self._channel)
         self.declared = Lazy(self._declared).__getitem__
         self.bounded_by = Lazy(self._bounded_by)

@@ -48,7 +48,7 @@ class Grouper:
         self.known: dict[Any, Distribution] = {}
 
     def groups(self, machine: Machine, whole: Distribution) -> tuple[Distribution, int]:
-        """One result of each group with the group's weight, and how many results were tried out to find them."""
+        """One result of each group with the group's weight, and how many results were tried out."""
         if not self.patience or len(whole.values) < 3:
             return whole, 0
         given = self.read(machine.stack[-1].locals)

@@ -53,7 +53,7 @@ class Log:
         )
         if not aside:
             speaker.voice = max(speaker.voice, HEADED if is_heading else SPOKEN)
-            # A rule called for its value speaks for a silent caller, so what comes of a hit stands under the roll.
+            # A rule called for its value speaks for a silent caller, so that a hit stands under its roll.
             while len(callers) > 1 and (caller := callers.pop()).wants_value:
                 caller.voice = caller.voice or SPOKEN_FOR
         return line

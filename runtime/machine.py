@@ -118,7 +118,7 @@ class Machine(World):
         return False
 
     def drop(self, holder: Thing, trait: Thing) -> None:
-        """A trait that ends misses the events that it was still waiting to hear, even if it is given again."""
+        """A trait that ends misses the events that it was waiting to hear, even if it is given again."""
         super().drop(holder, trait)
         for frame in self.stack:
             for slot in frame.routine.queues:

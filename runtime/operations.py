@@ -70,7 +70,7 @@ def _filled(items: tuple[Any, ...]) -> tuple[Any, ...]:
 
 def _lookup(rows: tuple[tuple[Key, ...], ...], table: str, value: Any) -> int:
     """The number of the row that covers `value`."""
-    wanted = value.template.blueprint.key if isinstance(value, Thing) else value
+    wanted: Any = value.template.blueprint.key if isinstance(value, Thing) else value
     for number, keys in enumerate(rows):
         for key in keys:
             if wanted in key if isinstance(key, Band) else wanted == key:

@@ -21,7 +21,7 @@ class Answer(NamedTuple):
 
 
 class Decision(NamedTuple):
-    """Answered with one of `answers`: an Answer, an option of a tag, or any value. The first is the default."""
+    """Answered with one of `answers`: an Answer, a tag's option, or any value. The first is the default."""
 
     chooser: Thing | None
     question: str

@@ -1,4 +1,4 @@
-"""The driver that plays many times and counts the results. Trial `n` is the run with `trial_seed(seed, n)`."""
+"""The driver that plays many times and counts the results. Trial `n` is run with `trial_seed(seed, n)`."""
 
 from collections import Counter
 from collections.abc import Callable

@@ -65,7 +65,7 @@ def shared(command: Callable[..., Any]) -> Callable[..., Any]:
                 multiple=True,
                 metavar="NAME=1..30",
                 callback=_sweep,
-                help="Make a table, with NAME as each number of a range or each value of a list. May be given twice.",
+                help="Make a table, with NAME as each value of a range or a list. May be given twice.",
             ),
             click.option(
                 "--chart",
@@ -101,9 +101,8 @@ def how_answered(script: Script, defaults: Iterable[str], is_the_rest: bool = Fa
         if used := [name for name in names if name not in unused]:
             notes.append(f"Answered by {flag} where on offer: {listed(used)}.")
     if names := sorted(set(defaults)):
-        notes.append(
-            f"{'Other decisions' if notes or is_the_rest else 'Decisions'} took their default answers: {listed(names, most=6)}."
-        )
+        subject = "Other decisions" if notes or is_the_rest else "Decisions"
+        notes.append(f"{subject} took their default answers: {listed(names, most=6)}.")
     return notes
 
 

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import click
 
+from ...compiler.diagnostics import counted
 from .. import library, reports, terminal
 from . import options
 
@@ -24,10 +25,6 @@ def check(paths: list[Path], strict: bool, as_json: bool) -> None:
     else:
         for diagnostic in found:
             click.echo(reports.render(diagnostic) + "\n")
-        counts = [
-            terminal.counted(count, noun)
-            for count, noun in ((errors, "error"), (warnings, "warning"))
-            if count
-        ]
-        terminal.result(f"{' and '.join(counts) or 'No mistakes'} in {terminal.counted(len(paths), 'pack')}.")
+        counts = [counted(count, noun) for count, noun in ((errors, "error"), (warnings, "warning")) if count]
+        terminal.result(f"{' and '.join(counts) or 'No mistakes'} in {counted(len(paths), 'pack')}.")
     raise SystemExit(1 if errors or (strict and warnings) else 0)

@@ -7,9 +7,8 @@ from pathlib import Path
 
 import click
 
-from ...compiler.diagnostics import did_you_mean, listed
+from ...compiler.diagnostics import Report, did_you_mean, listed
 from ...compiler.packs import Loader
-from ...compiler.diagnostics import Report
 from ...grammar.source import fold
 from ...runtime.model import BUILT_IN, Blueprint, Declaration
 from .. import library, terminal

@@ -101,9 +101,7 @@ def _notes(results: Sequence[exact.Odds], script: Script, best: bool, choosers: 
     whose = f" for {listed(choosers)}" if choosers else ""
     played = any(one.choices for one in results)
     if played:
-        notes.append(
-            f"Best play{whose}. This assumes perfect information: a chooser knows the whole state, but no roll in advance."
-        )
+        notes.append(f"Best play{whose}. It assumes perfect information: all is known but the rolls to come.")
     elif best:
         notes.append(f"There is no decision{whose} to play best.")
     notes += analysis.how_answered(script, (name for one in results for name in one.defaults), played)

@@ -7,6 +7,7 @@ from pathlib import Path
 import click
 
 from ...compiler.compile import Entry
+from ...compiler.diagnostics import counted
 from ...runtime.answers import Script
 from ...runtime.things import spelled
 from .. import running, terminal, values
@@ -60,7 +61,7 @@ def run(
     outcome = running.run_once(game, compiled.entries[0], Script(choose, prefer), dice, seed)
     log = list(outcome.log)
     if outcome.error and outcome.error.code in ("never-ends", "limit") and len(log) > _RUNAWAY_LINES:
-        log[_RUNAWAY_LINES:] = [f"… and {terminal.counted(len(log) - _RUNAWAY_LINES, 'more line')}"]
+        log[_RUNAWAY_LINES:] = [f"… and {counted(len(log) - _RUNAWAY_LINES, 'more line')}"]
     if not as_json:
         if log:
             terminal.result("\n".join(log))

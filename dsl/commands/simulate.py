@@ -9,6 +9,7 @@ from pathlib import Path
 
 import click
 
+from ...compiler.diagnostics import counted
 from ...runtime.answers import Script, name_of
 from ...runtime.errors import RuleError
 from ...runtime.simulation import MAX_TRIALS
@@ -82,9 +83,8 @@ def simulate(
     found = [Figures.sampled(entry, counts) for entry, counts in zip(entries, played.counts, strict=True)]
     done = min(one.trials for one in found)
     each = " each" * (len(found) > 1)
-    notes = [
-        f"{terminal.counted(done, 'trial')}{each}{'' if is_whole else f' of {trials:,}, stopped early'}, with seed {seed}."
-    ]
+    early = "" if is_whole else f" of {trials:,}, stopped early"
+    notes = [f"{counted(done, 'trial')}{each}{early}, with seed {seed}."]
     if len(found) > 1:
         widest = max(
             one.interval(value)[1] - one.interval(value)[0] for one in found for value in one.chances

@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from ...compiler.diagnostics import Diagnostic
+from ...compiler.diagnostics import Diagnostic, counted
 from ...runtime.model import Example
 from .. import library, reports, running, terminal
 from . import options
@@ -49,16 +49,14 @@ def test(paths: list[Path], only: str, verbose: bool, as_json: bool) -> None:
             }
         )
     elif results:
-        passed = f"{terminal.counted(len(results) - failed, 'example')} passed"
+        passed = f"{counted(len(results) - failed, 'example')} passed"
         terminal.result(
             f"{passed}, {failed} failed." if failed else f"{passed}.", fg="red" if failed else "green"
         )
     elif not errors:
         terminal.result(f'No example has "{only}" in its title.' if only else "There are no examples to run.")
     if errors and not as_json:
-        terminal.aside(
-            f"{terminal.counted(len(errors), 'error')} kept a pack's examples from running.", fg="red"
-        )
+        terminal.aside(f"{counted(len(errors), 'error')} kept a pack's examples from running.", fg="red")
     raise SystemExit(1 if errors or failed or (only and not results) else 0)
 
 
