@@ -60,12 +60,11 @@ def _panel(panel: Element, sheet: Sheet, series: list[Series]) -> int:
         colour, title = _COLOURS[number % len(_COLOURS)], title_of(one, sheet)
         pen: dict[str, Any] = {
             "stroke": colour,
-            "stroke_width": 2,
             "stroke_dasharray": _DASHES[number // len(_COLOURS) % len(_DASHES)],
         }
         if as_lines:
             path = " ".join(f"{x:.1f},{height(y):.1f}" for x, y in zip(places, one.points, strict=True))
-            _add(panel, "polyline", points=path, fill="none", **pen)
+            _add(panel, "polyline", points=path, fill="none", stroke_width=2, **pen)
         for label, x, y in zip(sheet.labels, places, one.points, strict=True):
             if as_lines:
                 mark = _add(panel, "circle", cx=x, cy=height(y), r=min(3, room / 4), fill=colour)
@@ -83,7 +82,8 @@ def _panel(panel: Element, sheet: Sheet, series: list[Series]) -> int:
             x2=28,
             y1=below - 4,
             y2=below - 4,
-            **pen | ({} if as_lines else {"stroke_width": 10}),
+            stroke_width=2 if as_lines else 10,
+            **pen,
         )
         _add(panel, "text", title if len(title) <= 110 else f"{title[:109]}…", x=36, y=below)
     return _TOP + _HEIGHT + 60 + 20 * len(series)

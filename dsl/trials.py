@@ -12,6 +12,7 @@ from ..runtime.game import Game
 from ..runtime.model import Program
 from ..runtime.simulation import Simulator
 
+ALONE_SECONDS = 0.5  # played without other processes, so that a short simulation starts none
 _BATCH_SECONDS = 0.1
 
 _worker: Simulator
@@ -29,7 +30,6 @@ class Trials:
         self._size = 1
 
     def run(self, jobs: int, progress: Callable[[int], None]) -> None:
-        """The first half second is played here, so that a short simulation starts no other process."""
         batches, began = self._batches(), time.perf_counter()
         for at, trials in batches:
             start = time.perf_counter()
@@ -41,7 +41,7 @@ class Trials:
             progress(len(trials))
             if (
                 jobs > 1
-                and now - began > 0.5
+                and now - began > ALONE_SECONDS
                 and sum(map(Counter.total, self.counts)) * 2 < self.trials * len(self.keys)
             ):
                 return self._share(batches, jobs, progress)

@@ -28,7 +28,7 @@ def purchases(world: World, holder: Thing | None) -> tuple[Held, ...]:
 def offers(
     world: World, holder: Thing, source: Thing, tags: Any, potency: int, favourites: Any, events: Any
 ) -> tuple[Any, ...]:
-    """What can be bought now: the favourites, `done`, and the rest. `events` narrows it to their listeners."""
+    """What can be bought now: the favourites, `done`, and the rest. `events` narrows it to their hearers."""
     bought = {held.trait.template.blueprint.key for held in purchases(world, holder)}
 
     def is_taken(option: Option) -> bool:

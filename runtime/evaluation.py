@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
+import operator
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 from . import code
+from .errors import out_of_steps
 from .listeners import modified
-from .operations import OPERATIONS
+from .operations import OPERATIONS, checked
 from .primitives import PRIMITIVES
-from .requests import Decision, Measure, Roll
+from .requests import Decision, Measure, roll_of
 from .things import order_of
 from .world import World, no_field
 
@@ -18,38 +20,72 @@ if TYPE_CHECKING:
 
 Closure = Callable[[Any, list[Any]], Any]
 
-_FUNCTIONS = OPERATIONS | {"roll": Roll, "decision": Decision, "measure": Measure}
+_FUNCTIONS = OPERATIONS | {"roll": roll_of, "decision": Decision, "measure": Measure}
+_SIGNS = {"+": operator.add, "-": operator.sub, "*": operator.mul}
+_SMALL = 1 << 30
 
 
 def link(expr: code.Expr, game: Game) -> Closure:
-    match expr:
+    """The common shapes of each expression get a closure of their own, since every call counts."""
+    match _plain(expr, game):
         case code.Const(value=value):
             return lambda world, locals: value
         case code.Local(slot=slot):
             return lambda world, locals: locals[slot]
-        case code.Named(operands=(), key=key):
-            thing = game.named(key)
-            return lambda world, locals: thing
         case code.Named(operands=operands, key=key):
             template, arguments = game.templates[key], link_all(operands, game)
             return lambda world, locals: game.thing(template, tuple(arguments(world, locals)))
         case code.Field(operands=(owner,), name=name):
             return _field(owner, name, game)
         case code.When(operands=operands):
-            test, then, otherwise = (link(operand, game) for operand in operands)
-            return lambda w, locals: then(w, locals) if test(w, locals) else otherwise(w, locals)
+            return _when(operands, game)
         case code.Call(operands=operands, key=key):
             formulas, arguments = game.formulas, link_all(operands, game)
             return lambda world, locals: formulas[key](world, arguments(world, locals))
-        case code.Stat():
-            return _stat(expr, game)
-        case code.Select():
-            return _select(expr, game)
+        case code.Stat() as stat:
+            return _stat(stat, game)
+        case code.Select() as select:
+            return _select(select, game)
+        case code.Apply(operands=(left, right), operation="+" | "-" | "*" as sign):
+            return _arithmetic(_SIGNS[sign], left, _plain(right, game), game)
+        case code.Apply(operands=(code.Const(value=dice), code.Const(value=each)), operation="roll"):
+            roll = roll_of(dice, each)
+            return lambda world, locals: roll
         case code.Apply(operands=operands, operation=operation) if operation in PRIMITIVES:
-            return _primitive(PRIMITIVES[operation], operands, game)
+            return _primitive(PRIMITIVES[operation], tuple(_plain(one, game) for one in operands), game)
         case code.Apply(operands=operands, operation=operation):
-            return _operation(_FUNCTIONS[operation], operands, game)
+            return _operation(_FUNCTIONS[operation], tuple(_plain(one, game) for one in operands), game)
     raise TypeError(f"{expr} should have been lowered to instructions")
+
+
+def _plain(expr: code.Expr, game: Game) -> code.Expr:
+    """What only the whole program can tell: which thing a name is, and that nothing modifies a stat."""
+    if isinstance(expr, code.Named) and not expr.operands:
+        return code.const(game.named(expr.key))
+    if isinstance(expr, code.Stat) and game.channels[expr.key].is_silent:
+        return code.Call(expr.operands, expr.key)
+    return expr
+
+
+def _when(operands: tuple[code.Expr, ...], game: Game) -> Closure:
+    test, then, otherwise = (link(operand, game) for operand in operands)
+    match operands:
+        case (_, _, code.Const(value=value)):
+            return lambda world, locals: then(world, locals) if test(world, locals) else value
+        case (_, code.Const(value=value), _):
+            return lambda world, locals: value if test(world, locals) else otherwise(world, locals)
+    return lambda w, locals: then(w, locals) if test(w, locals) else otherwise(w, locals)
+
+
+def _arithmetic(function: Callable[..., Any], left: code.Expr, right: code.Expr, game: Game) -> Closure:
+    first, second = link(left, game), link(right, game)
+    constant = right.value if isinstance(right, code.Const) else None
+
+    def calculate(world: World, locals: list[Any]) -> Any:
+        value = function(first(world, locals), second(world, locals) if constant is None else constant)
+        return value if type(value) is int and -_SMALL < value < _SMALL else checked(value)
+
+    return calculate
 
 
 def link_all(operands: tuple[code.Expr, ...], game: Game) -> Closure:
@@ -61,19 +97,30 @@ def link_all(operands: tuple[code.Expr, ...], game: Game) -> Closure:
             return lambda world, locals: [locals[a], locals[b]]
         case (code.Local(slot=a), code.Local(slot=b), code.Local(slot=c)):
             return lambda world, locals: [locals[a], locals[b], locals[c]]
+    if len(operands) > 3 and all(isinstance(operand, code.Local) for operand in operands):
+        pick = operator.itemgetter(*(operand.slot for operand in operands if isinstance(operand, code.Local)))
+        return lambda world, locals: [*pick(locals)]
     match [link(operand, game) for operand in operands]:
+        case []:
+            return lambda w, locals: []
         case [first]:
             return lambda w, locals: [first(w, locals)]
         case [first, second]:
             return lambda w, locals: [first(w, locals), second(w, locals)]
         case [first, second, third]:
             return lambda w, locals: [first(w, locals), second(w, locals), third(w, locals)]
+        case [a, b, c, d]:
+            return lambda w, locals: [a(w, locals), b(w, locals), c(w, locals), d(w, locals)]
+        case [a, b, c, d, e]:
+            return lambda w, locals: [a(w, locals), b(w, locals), c(w, locals), d(w, locals), e(w, locals)]
         case closures:
             return lambda w, locals: [closure(w, locals) for closure in closures]
 
 
 def _operation(function: Callable[..., Any], operands: tuple[code.Expr, ...], game: Game) -> Closure:
     match operands:
+        case (code.Local(slot=a),):
+            return lambda world, locals: function(locals[a])
         case (only,):
             first = link(only, game)
             return lambda world, locals: function(first(world, locals))
@@ -84,6 +131,9 @@ def _operation(function: Callable[..., Any], operands: tuple[code.Expr, ...], ga
         case (left, code.Const(value=value)):
             first = link(left, game)
             return lambda world, locals: function(first(world, locals), value)
+        case (left, code.Local(slot=b)):
+            first = link(left, game)
+            return lambda world, locals: function(first(world, locals), locals[b])
         case (left, right):
             first, second = link(left, game), link(right, game)
             return lambda world, locals: function(first(world, locals), second(world, locals))
@@ -92,9 +142,15 @@ def _operation(function: Callable[..., Any], operands: tuple[code.Expr, ...], ga
 
 
 def _primitive(function: Callable[..., Any], operands: tuple[code.Expr, ...], game: Game) -> Closure:
-    if len(operands) == 2:
-        first, second = (link(operand, game) for operand in operands)
-        return lambda world, locals: function(world, first(world, locals), second(world, locals))
+    match operands:
+        case (code.Local(slot=a), code.Const(value=value)):
+            return lambda world, locals: function(world, locals[a], value)
+        case (left, right):
+            first, second = link(left, game), link(right, game)
+            return lambda world, locals: function(world, first(world, locals), second(world, locals))
+        case (code.Local(slot=a), code.Const(value=value), right):
+            last = link(right, game)
+            return lambda world, locals: function(world, locals[a], value, last(world, locals))
     arguments = link_all(operands, game)
     return lambda world, locals: function(world, *arguments(world, locals))
 
@@ -128,14 +184,16 @@ def _stat(expr: code.Stat, game: Game) -> Closure:
 def _select(expr: code.Select, game: Game) -> Closure:
     slot, is_any = expr.slot, expr.is_any
     items, test, order, result = (link(operand, game) for operand in expr.operands)
-    is_sorted = expr.operands[2] != code.NONE
+    is_sorted, takes_all = expr.operands[2] != code.NONE, expr.operands[1] == code.TRUE
 
     def select(world: World, locals: list[Any]) -> Any:
         found, keys = [], []
         among = items(world, locals)
-        world.burn(len(among))
+        world.fuel -= len(among)
+        if world.fuel < 0:
+            raise out_of_steps()
         for locals[slot] in among:
-            if test(world, locals):
+            if takes_all or test(world, locals):
                 if is_any:
                     return True
                 found.append(result(world, locals))

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from .answers import Script
 from .distributions import Distribution, distribution
 from .errors import MAX_STEPS, RuleError
-from .grouping import Grouper
+from .grouping import Grouper, Plan, plan_of
 from .machine import Machine
 from .outcomes import portable
 from .requests import Decision, Done, Measure, Request, Roll
@@ -36,6 +36,10 @@ class Choice(NamedTuple):
 # A node that is not explored yet is None, and one where a rule failed is its error.
 Node = Chance | Choice | Done | RuleError | None
 
+# Where the machine stops: its request, the scripted choices used, and its state, top frame apart.
+# The request counts, since `roll (n)d6` can be the last use of `n`.
+Stop = tuple[Any, int, State, Any]
+
 
 class Graph:
     """`opens` says which decisions are left open, as choices. The script or the default answers the rest."""
@@ -57,8 +61,8 @@ class Graph:
         self.likelihood: list[float] = [
             0.0
         ]  # a rough chance of getting to each node, to explore the likely ones
-        self.waiting: dict[int, tuple[State, Any, int]] = {}
-        self.rolled_at: dict[int, Point] = {}
+        self.waiting: dict[int, Stop] = {}
+        self.points: dict[int, Point] = {}
         self.work = 0
         self.has_tail = False
         self.defaulted: dict[Any, None] = {}  # the default answers that were taken
@@ -66,7 +70,7 @@ class Graph:
         self._numbers: dict[Any, int] = {}
         self._queue: deque[int] = deque()
         self._groupers: dict[Point, Grouper] = {}
-        self._distributions: dict[Roll, tuple[Distribution, int]] = {}
+        self._distributions: dict[Roll, tuple[Distribution, Plan, int]] = {}
 
     @property
     def states(self) -> int:
@@ -103,7 +107,8 @@ class Graph:
             error = RuleError(
                 "never-ends", f"This never seems to end: none of {self.states:,} states has a result", help
             )
-            self._freezer.thaw(next(iter(self.waiting.values()))[0])
+            _, _, below, frame = next(iter(self.waiting.values()))
+            self._freezer.thaw((*below, frame))
             return self.machine.located(error)
         message = f"This is too big for exact odds: it needs more than the budget of {self.budget:,} states"
         return RuleError("too-big", message, "use `simulate` instead, or raise the budget with `--states`")
@@ -116,48 +121,58 @@ class Graph:
                 depths[target] = depths[target] or depths[number] + 1
         return max(depths) > 1_000
 
-    def _expand(self, number: int, state: State, request: Roll | Decision, position: int) -> None:
-        thaw, follow, advance, likelihood = (
-            self._freezer.thaw,
-            self._follow,
-            self.machine.advance,
-            self.likelihood,
-        )
-        thaw(state)
-        self.rolled_at[number] = point = state[-1][0]
+    def _expand(self, number: int, request: Roll | Decision, position: int, below: State, frame: Any) -> None:
+        state = (*below, frame)
+        self.points[number] = frame[0]
         if isinstance(request, Decision):
-            values, weights, denominator, lost = request.answers, [1] * len(request.answers), 1, 0
+            plan, denominator, lost = plan_of(request.answers, [1] * len(request.answers), 1), 1, 0
         else:
-            whole, lost = self._distributions.get(request) or self._distribution(request)
-            grouper = self._groupers.get(point) or self._groupers.setdefault(point, Grouper(point))
-            (values, weights, denominator), tried = grouper.groups(self.machine, whole)
-            self.work += tried
+            whole, plan, lost = self._distributions.get(request) or self._distribution(request, state)
+            plan, denominator = self._planned(state, whole) or plan, whole.denominator
+        likelihood, numbers = self.likelihood, self._numbers
         targets, mine = [], likelihood[number]
-        for value, weight in zip(values, weights, strict=True):
-            if targets:
-                thaw(state)
-            targets.append(target := follow(advance, value, position))
-            likelihood[target] += mine * (weight / denominator)
-            if self.work > self.budget * _WORK_A_STATE * 2:
-                self.waiting[number] = state, request, position
-                raise self.too_big()
+        for value, chance, shortcut in zip(plan.values, plan.chances, plan.shortcuts, strict=False):
+            if shortcut:
+                following, written, pick = shortcut
+                key = (following, position, below, pick(frame + written))
+                target = numbers.get(key) or self._wait(key)
+            else:
+                self._freezer.thaw(state)
+                target = self._follow(self.machine.advance, value, position)
+                if self.work > self.budget * _WORK_A_STATE * 2:
+                    self.waiting[number] = request, position, below, frame
+                    raise self.too_big()
+            targets.append(target)
+            likelihood[target] += mine * chance
+        self.work += len(targets) * len(below) + 3
         if isinstance(request, Decision):
             self.nodes[number] = Choice(tuple(targets), request)
         elif lost:
-            self.nodes[number] = Chance((*targets, CUT), (*weights, lost), denominator)
+            self.nodes[number] = Chance((*targets, CUT), (*plan.weights, lost), denominator)
         else:
-            self.nodes[number] = Chance(tuple(targets), weights, denominator)
+            self.nodes[number] = Chance(tuple(targets), plan.weights, denominator)
 
-    def _distribution(self, request: Roll) -> tuple[Distribution, int]:
+    def _planned(self, state: State, whole: Distribution) -> Plan | None:
+        frame = state[-1]
+        grouper = self._groupers.get(frame[0]) or self._groupers.setdefault(frame[0], Grouper(frame[0]))
+        if (plan := grouper.known.get((id(whole), grouper.read(frame)))) or not grouper.patience:
+            return plan
+        self._freezer.thaw(state)
+        plan = grouper.look_ahead(self.machine, frame, whole)
+        self.work += 2 * (len(whole.values) + MAX_STEPS - self.machine.fuel)
+        return plan
+
+    def _distribution(self, request: Roll, state: State) -> tuple[Distribution, Plan, int]:
         try:
             whole = distribution(request.dice, request.each, self.tail)
         except RuleError as error:
+            self._freezer.thaw(state)
             raise self.machine.located(error) from None
         lost = whole.denominator - sum(whole.weights)
         self.has_tail |= lost > 0
         self.work += 5 * len(whole.values)
-        self._distributions[request] = whole, lost
-        return whole, lost
+        self._distributions[request] = found = whole, plan_of(*whole), lost
+        return found
 
     def _follow(self, step: Callable[[Any], Request], value: Any, position: int) -> int:
         """Run on to the next roll, open decision or end, and give its node."""
@@ -186,13 +201,15 @@ class Graph:
         assert not isinstance(request, Measure)
         state = self._freezer.freeze()
         self.work += 2 * len(state) + 4 * (MAX_STEPS - machine.fuel) + 20 * len(machine.made)
-        # The request is no part of the state: `roll (n)d6` can be the last use of `n`.
-        key = (request, position, *state)
-        number = self._numbers.get(key)
-        if number is None:
-            number = self._node(key, None)
-            self.waiting[number] = state, request, position
-            self._queue.append(number)
+        key = (request, position, state[:-1], state[-1])
+        return self._numbers.get(key) or self._wait(key)
+
+    def _wait(self, key: Stop) -> int:
+        self._numbers[key] = number = len(self.nodes)
+        self.nodes.append(None)
+        self.likelihood.append(0.0)
+        self.waiting[number] = key
+        self._queue.append(number)
         return number
 
     def _node(self, key: Any, node: Node) -> int:

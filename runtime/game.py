@@ -45,6 +45,7 @@ class Game:
         for template in self.templates.values():
             for clause in template.blueprint.clauses:
                 self._owned.setdefault(clause.channel, []).append((template, clause))
+        self._never_waits: dict[str, bool] = {}
         self._pristine = World(self)
         self._opening: World | None = None
 
@@ -71,6 +72,18 @@ class Game:
                     equip(world, self.thing(template, ()))
             self._opening = world
         return self._opening
+
+    def never_waits(self, key: str) -> bool:
+        """Whether a procedure runs to its end with no roll, decision, hook or recursion, and so needs no frame."""
+        if key not in self._never_waits:
+            self._never_waits[key] = False
+            self._never_waits[key] = all(
+                self.never_waits(one.key)
+                if isinstance(one, code.Enter)
+                else not isinstance(one, code.Wait | code.Hear)
+                for one in self.program.procedures[key].instructions
+            )
+        return self._never_waits[key]
 
     def work_out_declared(self, thing: Thing) -> None:
         """Raises RuleError if a field or a starting trait of this thing cannot be worked out."""

@@ -1,92 +1,123 @@
-"""Merge the results of a roll that the rule cannot tell apart, such as every d20 that hits.
+"""Look ahead from a roll, to merge the results that the rule cannot tell apart and to skip the machine.
 
 The instructions after a roll are tried out on each result, for as long as they only calculate. Results that
-arrive at the same instruction with the same live locals have the same future, so one can stand for all.
+arrive at the same instruction with the same live locals have the same future, so one can stand for all, as
+one d20 that hits does. Where that instruction is the next roll, the next state is already known.
 """
 
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
 
 from . import code
 from .distributions import Distribution
-from .errors import RuleError
+from .errors import MAX_STEPS, RuleError
 from .machine import Machine
 from .operations import OPERATIONS
-from .state import Point, liveness, picker, slots_read, successors
+from .requests import Roll
+from .state import Point, liveness, picker, points, slots_read, successors
+from .steps import WAIT
 
 _UNREAD: Any = object()
 
-# Trying out costs a little for each result, so it is given up where it keeps merging nothing.
+# Looking ahead costs a little for each result, so it is given up where it keeps gaining nothing.
 _PATIENCE = 8
+_MOST_REMEMBERED = 4_096
+
+
+class Shortcut(NamedTuple):
+    """The next roll, and the frame that waits on it: `pick(old frame + written)`."""
+
+    request: Roll
+    written: tuple[Any, ...]
+    pick: Callable[[Any], Any]
+
+
+class Plan(NamedTuple):
+    """One result for each group, with the group's weight."""
+
+    values: Sequence[Any]
+    weights: Sequence[int]
+    chances: Sequence[float]
+    shortcuts: Sequence[Shortcut | None]
+
+
+def plan_of(values: Sequence[Any], weights: Sequence[int], denominator: int, shortcuts: Any = None) -> Plan:
+    return Plan(
+        values, weights, [weight / denominator for weight in weights], shortcuts or [None] * len(values)
+    )
 
 
 class Grouper:
     """For the rolls that are made at one point of a routine."""
 
     def __init__(self, point: Point) -> None:
+        self.point = point
         self.routine = routine = point.routine
-        self.slot = routine.slots[point.at]
         self.start = routine.resume[point.at]
         self.reach: set[int] = set()  # the instructions that can be tried out
         pending = [point.at + 1]
         for at in pending:
-            if at not in self.reach and _only_calculates(routine.instructions[at], at):
+            instruction = routine.instructions[at]
+            if at not in self.reach and _only_calculates(instruction):
                 self.reach.add(at)
-                pending += successors(routine.instructions[at], at)
-        tried = [
-            routine.instructions[at]
-            for at in self.reach
-            if not isinstance(routine.instructions[at], code.Say)
-        ]
+                pending += () if isinstance(instruction, code.Wait) else successors(instruction, at)
+        tried = [one for at in self.reach if not isinstance(one := routine.instructions[at], code.Say)]
         self.reads = sorted({slot for one in tried for slot in slots_read(one)} & set(point.live))
-        self.read = picker(self.reads)
+        self.places = {slot: place for place, slot in enumerate(point.live, 1)}
+        self.read = picker([self.places[slot] for slot in self.reads])
         self.needs_world = not all(
             _is_arithmetic(part) for one in tried for operand in one.operands for part in operand.walk()
         )
         self.live = [picker(sorted(live)) for live in liveness(routine)[0]]
         self.patience = _PATIENCE if self.start in self.reach else 0
-        self.known: dict[Any, Distribution] = {}
+        self.known: dict[Any, Plan] = {}
 
-    def groups(self, machine: Machine, whole: Distribution) -> tuple[Distribution, int]:
-        """One result of each group with the group's weight, and how many results were tried out."""
-        if not self.patience or len(whole.values) < 3:
-            return whole, 0
-        given = self.read(machine.stack[-1].locals)
-        key = None if self.needs_world else (id(whole), *given)
-        if key in self.known:
-            return self.known[key], 0
+    def look_ahead(self, machine: Machine, frame: tuple[Any, ...], whole: Distribution) -> Plan | None:
+        """`machine` is in the state whose top frame is `frame`, and is left in it."""
+        machine.fuel = MAX_STEPS
         try:
-            found = self._try_out(machine, given, whole)
+            plan = self._try_out(machine, self.read(frame), whole)
         except (RuleError, RecursionError):  # the real step will meet it, and say where
-            return whole, len(whole.values)
-        self.patience = self.patience - 1 if found is whole else _PATIENCE
-        if key:
-            self.known[key] = found
-        return found, len(whole.values)
+            self.patience = 0
+            return None
+        has_gained = len(plan.values) < len(whole.values) or any(plan.shortcuts)
+        self.patience = _PATIENCE if has_gained else self.patience - 1
+        if not self.needs_world and len(self.known) < _MOST_REMEMBERED:
+            self.known[id(whole), self.read(frame)] = plan
+        return plan
 
-    def _try_out(self, machine: Machine, given: Sequence[Any], whole: Distribution) -> Distribution:
+    def _try_out(self, machine: Machine, given: Sequence[Any], whole: Distribution) -> Plan:
         before = [_UNREAD] * self.routine.procedure.size
         for slot, value in zip(self.reads, given, strict=True):
             before[slot] = value
-        steps, reach = self.routine.steps, self.reach
+        steps, reach, slot = self.routine.steps, self.reach, self.routine.slots[self.point.at]
         groups: dict[Any, list[Any]] = {}
         for value, weight in zip(whole.values, whole.weights, strict=True):
-            locals, at = before.copy(), self.start
-            locals[self.slot] = value
+            locals, at, last = before.copy(), self.start, 0
+            locals[slot] = value
             while at in reach:
-                at = steps[at](machine, locals)
-            future = (type(machine.handed), machine.handed) if at < 0 else (at, *self.live[at](locals))
-            groups.setdefault(future, [value, 0])[1] += weight
-        if len(groups) == len(whole.values):
-            return whole
-        values, weights = zip(*groups.values(), strict=True)
-        return Distribution(values, weights, whole.denominator)
+                last, at = at, steps[at](machine, locals)
+            if at == WAIT:
+                future = (last, machine.handed, *points(self.routine)[last].read(locals))
+            else:
+                future = (type(machine.handed), machine.handed) if at < 0 else (at, *self.live[at](locals))
+            if future not in groups:
+                groups[future] = [value, 0, self._shortcut(*future) if at == WAIT else None]
+            groups[future][1] += weight
+        values, weights, shortcuts = zip(*groups.values(), strict=True)
+        return plan_of(values, weights, whole.denominator, shortcuts)
+
+    def _shortcut(self, at: int, request: Any, *live: Any) -> Shortcut | None:
+        if type(request) is not Roll:
+            return None
+        point, first = points(self.routine)[at], len(self.places) + 1
+        pairs = enumerate(zip(point.live, live, strict=True), first + 1)
+        places = [self.places.get(slot, -1) if value is _UNREAD else place for place, (slot, value) in pairs]
+        return Shortcut(request, (point, *live, None), picker([first, *places]))
 
 
-def _only_calculates(instruction: code.Instruction, at: int) -> bool:
-    if isinstance(instruction, code.Jump):
-        return instruction.target > at
-    if isinstance(instruction, code.Enter | code.Hear | code.Wait):
+def _only_calculates(instruction: code.Instruction) -> bool:
+    if isinstance(instruction, code.Enter | code.Hear):
         return False
     return not any(
         isinstance(one, code.Apply) and one.operation in code.CHANGES for one in instruction.operands
@@ -95,5 +126,5 @@ def _only_calculates(instruction: code.Instruction, at: int) -> bool:
 
 def _is_arithmetic(expr: code.Expr) -> bool:
     if isinstance(expr, code.Apply):
-        return expr.operation in OPERATIONS
+        return expr.operation in OPERATIONS or expr.operation in ("roll", "decision")
     return isinstance(expr, code.Const | code.Local | code.Named | code.When | code.Select)

@@ -209,6 +209,6 @@ def _cannot_end(graph: Graph, nodes: Sequence[Node], found: Flow) -> RuleError:
         ", with these answers" if graph.defaulted or graph.script.seen else ""
     )
     error = RuleError("never-ends", f"This can never end{when}", help)
-    point = graph.rolled_at[min(stuck)]
+    point = graph.points[min(stuck)]
     error.place = point.routine.instructions[point.at].place
     return error

@@ -1,16 +1,32 @@
 """What a stopped machine asks of its driver."""
 
+from functools import lru_cache
 from typing import Any, NamedTuple
+from weakref import WeakValueDictionary
 
 from .dice import Dice
 from .things import Thing
 
 
-class Roll(NamedTuple):
-    """Answered with the total, or with every kept die, highest first, if `each`."""
+class Roll:
+    """Answered with the total, or with every kept die, highest first, if `each`.
 
-    dice: Dice
-    each: bool
+    Equal rolls are one object, as drivers look them up all the time.
+    """
+
+    __slots__ = ("__weakref__", "dice", "each")
+
+    def __init__(self, dice: Dice, each: bool) -> None:
+        self.dice = dice
+        self.each = each
+
+
+_ROLLS: WeakValueDictionary[tuple[Dice, bool], Roll] = WeakValueDictionary()
+
+
+@lru_cache(maxsize=1024)
+def roll_of(dice: Dice, each: bool) -> Roll:
+    return _ROLLS.setdefault((dice, each), Roll(dice, each))
 
 
 class Answer(NamedTuple):

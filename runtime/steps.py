@@ -8,9 +8,10 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Any
 
 from . import code
-from .errors import RuleError, out_of_steps
+from .errors import Place, RuleError, out_of_steps
 from .evaluation import Closure, link, link_all
 from .model import MOMENTS
+from .operations import OPERATIONS
 from .world import World
 
 if TYPE_CHECKING:
@@ -55,18 +56,18 @@ class Routine:
         following = self._skip(at + 1)
         match instruction:
             case code.Assign(slot=slot, operands=(operand,)):
-                return _assign(slot, link(operand, game), following)
+                return _assign(slot, operand, game, following)
             case code.Branch(operands=(operand,)):
-                test, otherwise = link(operand, game), self._skip(instruction.target)
-                return lambda machine, locals: following if test(machine, locals) else otherwise
+                return _branch(operand, game, following, self._skip(instruction.target))
             case code.Switch(operands=(operand,)):
                 number, targets = link(operand, game), [self._skip(target) for target in instruction.targets]
                 return lambda machine, locals: targets[number(machine, locals)]
             case code.Say(operands=(operand,)) if self.narrated:
                 return _say(link(operand, game), following)
+            case code.Enter(operands=operands, key=key) if not self.narrated and game.never_waits(key):
+                return _assign(instruction.slot, code.Call(operands, key), game, following)
             case code.Enter(operands=operands):
-                key, arguments = instruction.key, link_all(operands, game)
-                return _hand_over(lambda machine, locals: (key, arguments(machine, locals)), ENTER)
+                return _enter(instruction.key, link_all(operands, game))
             case code.Hear(operands=operands):
                 return _hear(instruction.queue, link_all(operands, game), self._skip(instruction.target))
             case code.Wait(operands=(operand,)):
@@ -77,11 +78,10 @@ class Routine:
 def formula(procedure: code.Procedure, game: Game) -> Closure:
     """A procedure that cannot wait for anything, as a plain function of the world and its arguments."""
     padding = [None] * (procedure.size - procedure.parameters)
-    instructions = [one for one in procedure.instructions if not isinstance(one, code.Say)]
-    if isinstance(instructions[0], code.Return):
-        expr = instructions[0].operands[0]
-        if not any(isinstance(part, code.Select | code.Call | code.Stat) for part in expr.walk()):
-            return _located(link(expr, game), procedure) if _can_fail(expr) else link(expr, game)
+    first = next(one for one in procedure.instructions if not isinstance(one, code.Say))
+    if isinstance(first, code.Return):
+        expr = first.operands[0]
+        return _one_line(link(expr, game), padding, first.place) if expr.operands else link(expr, game)
     routine = Routine(procedure, game, narrated=False)
     steps, start = routine.steps, routine.start
 
@@ -107,22 +107,46 @@ def formula(procedure: code.Procedure, game: Game) -> Closure:
     return run
 
 
-def _can_fail(expr: code.Expr) -> bool:
-    return not isinstance(expr, code.Const | code.Local | code.Named)
-
-
-def _located(closure: Closure, procedure: code.Procedure) -> Closure:
+def _one_line(closure: Closure, padding: list[None], place: Place | None) -> Closure:
     def run(world: World, locals: list[Any]) -> Any:
+        world.fuel -= 1
         try:
-            return closure(world, locals)
+            if world.fuel < 0:
+                raise out_of_steps()
+            return closure(world, locals + padding)
         except RuleError as error:
-            error.place = error.place or procedure.instructions[-1].place
+            error.place = error.place or place
             raise
 
     return run
 
 
-def _assign(slot: int, value: Closure, following: int) -> Closure:
+def _branch(operand: code.Expr, game: Game, then: int, otherwise: int) -> Closure:
+    match operand:
+        case code.Local(slot=slot):
+            return lambda machine, locals: then if locals[slot] else otherwise
+        case code.Apply(operation="not", operands=(inner,)):
+            return _branch(inner, game, otherwise, then)
+        case code.Apply(operation=sign, operands=(code.Local(slot=slot), code.Const(value=value))) if (
+            sign in OPERATIONS
+        ):
+            compare = OPERATIONS[sign]
+            return lambda machine, locals: then if compare(locals[slot], value) else otherwise
+    test = link(operand, game)
+    return lambda machine, locals: then if test(machine, locals) else otherwise
+
+
+def _enter(key: str, arguments: Closure) -> Closure:
+    def enter(machine: Machine, locals: list[Any]) -> int:
+        machine.handed = key, arguments(machine, locals)
+        return ENTER
+
+    return enter
+
+
+def _assign(slot: int, operand: code.Expr, game: Game, following: int) -> Closure:
+    value = link(operand, game)
+
     def assign(machine: Machine, locals: list[Any]) -> int:
         locals[slot] = value(machine, locals)
         return following

@@ -111,6 +111,13 @@ def aspect_of(world: World, holder: Thing, trait: Thing, aspect: str) -> Any:
     return getattr(held, aspect) if held else (None if aspect in ("source", "duration") else 0)
 
 
+def has(world: World, holder: Thing, trait: Thing) -> bool:
+    for held in world.held.get(holder, ()):  # noqa: SIM110 (World.find, in line: it is asked very often)
+        if held.trait is trait or held.trait.family is trait:
+            return True
+    return False
+
+
 def has_from(world: World, holder: Thing, trait: Thing, source: Thing) -> bool:
     return any(
         held.source is source and trait in (held.trait, held.trait.family)

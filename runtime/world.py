@@ -6,12 +6,12 @@ from typing import TYPE_CHECKING, Any
 
 from .code import Const
 from .errors import MAX_LIST_LENGTH, MAX_STEPS, RuleError, out_of_steps, past_limit
+from .log import Log, Worked
 from .model import FieldSpec, Formula
 from .things import Blank, Held, Template, Thing
 
 if TYPE_CHECKING:
     from .game import Game
-    from .log import Log
 
 
 class World:
@@ -56,7 +56,8 @@ class World:
             thing.initial = thing.initial.filled()
         record = list(self.records.get(thing, thing.initial))
         slot = thing.slots[name]
-        value = self.clamp(thing, spec, value)
+        if type(value) is not int or spec.low or spec.high:
+            value = self.clamp(thing, spec, value)
         if spec.keys:
             index = index_of(key)
             value = (*record[slot][:index], value, *record[slot][index + 1 :])
@@ -76,10 +77,10 @@ class World:
                 self.set(thing, spec.name, value, key)
 
     def clamp(self, thing: Thing, spec: FieldSpec, value: Any) -> Any:
-        if spec.high is not None:
-            value = min(value, self.work_out(spec.high, thing))
-        if spec.low is not None:
-            value = max(value, self.work_out(spec.low, thing))
+        if (high := spec.high) is not None:
+            value = min(value, high.value if type(high) is Const else self.work_out(high, thing))
+        if (low := spec.low) is not None:
+            value = max(value, low.value if type(low) is Const else self.work_out(low, thing))
         return plain(value)
 
     def make(self, pattern: Thing | None, names: tuple[str, ...], *values: Any) -> Thing:
@@ -130,7 +131,7 @@ class World:
 
 def plain(value: Any) -> Any:
     """A number without the working that it carries for the log."""
-    return int(value) if isinstance(value, int) and not isinstance(value, bool) else value
+    return int(value) if type(value) is Worked else value
 
 
 def index_of(key: Thing | None) -> int:
