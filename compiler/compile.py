@@ -42,6 +42,7 @@ class Compiled:
     game: Game | None = None
     packs: tuple[str, ...] = ()  # those that were asked for
     entries: tuple[str, ...] = ()
+    context: Context | None = None  # the symbols, with their syntax trees, for whatever reads the rules
 
 
 def compile_packs(paths: Sequence[Path], library: Path, entries: Sequence[Entry] = ()) -> Compiled:
@@ -60,9 +61,8 @@ def compile_packs(paths: Sequence[Path], library: Path, entries: Sequence[Entry]
     purity = Purity(context)
     purity.check()
     game = None if report.has_errors else _build(context, purity)
-    return Compiled(
-        report.sorted(), None if report.has_errors else game, tuple(unit.name for unit in given), keys
-    )
+    names = tuple(unit.name for unit in given)
+    return Compiled(report.sorted(), None if report.has_errors else game, names, keys, context)
 
 
 _CHECKS: dict[str, Callable[[Context, Symbol], Any]] = {

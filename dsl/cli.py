@@ -1,9 +1,16 @@
 """The `rulebrew` command."""
 
+from difflib import get_close_matches
+from importlib import import_module
+from typing import Any
+
 import click
 
 from . import terminal
-from .commands import check, listing, odds, run, show, simulate, test
+
+# Each has a module of its own in `commands`. Only the one that is run is imported, to start quickly.
+_COMMANDS = ("check", "list", "show", "run", "odds", "simulate", "test")
+_MODULES = {"list": "listing", "import": "importing"}
 
 
 class _Group(click.Group):
@@ -11,6 +18,21 @@ class _Group(click.Group):
         terminal.prepare()
         # Click would otherwise expand `2d6*2` as a file pattern on Windows.
         return super().main(*arguments, windows_expand_args=False, **options)  # type: ignore[call-overload]
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        name = cmd_name.lower()
+        if name not in _COMMANDS:
+            return None
+        module = import_module(f".commands.{_MODULES.get(name, name)}", __package__)
+        return next(one for one in vars(module).values() if isinstance(one, click.Command))
+
+    def resolve_command(self, ctx: click.Context, args: list[str]) -> Any:
+        if args[0].lower() not in _COMMANDS and (close := get_close_matches(args[0], _COMMANDS, n=1)):
+            ctx.fail(terminal.safe(f"There is no command `{args[0]}`; did you mean `{close[0]}`?"))
+        return super().resolve_command(ctx, args)
 
 
 @click.group(cls=_Group, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
@@ -27,7 +49,3 @@ def main() -> None:
 
     The exit status is 0 if all is well, 1 if the rules or a test are at fault, and 2 for wrong usage.
     """
-
-
-for command in (check.check, listing.list_, show.show, run.run, odds.odds, simulate.simulate, test.test):
-    main.add_command(command)
