@@ -16,10 +16,11 @@ from ..runtime.game import Game
 from ..runtime.machine import too_deep
 from ..runtime.model import Pack, Program
 from . import clauses, examples, rules, things, trees
+from .bundles import BundleLoader, bundle
 from .context import Context
 from .diagnostics import Diagnostic, Report
-from .lowering import lower
-from .packs import Loader, Unit
+from .lowering import Procedures
+from .packs import Loader, Shelf, Unit
 from .purity import Purity
 from .symbols import Symbol
 
@@ -39,22 +40,38 @@ class Compiled:
     """`game` is None if there is an error. `entries` are the keys of the procedures for a command's lines."""
 
     diagnostics: tuple[Diagnostic, ...]
-    game: Game | None = None
-    packs: tuple[str, ...] = ()  # those that were asked for
-    entries: tuple[str, ...] = ()
-    context: Context | None = None  # the symbols, with their syntax trees, for whatever reads the rules
+    game: Game | None
+    packs: tuple[str, ...]  # those that were asked for
+    entries: tuple[str, ...]
+    context: Context  # the symbols, with their syntax trees, for whatever reads the rules
+
+    @property
+    def sources(self) -> dict[str, Any]:
+        """The text of all the packs, as plain JSON for `compile_sources`."""
+        return bundle(self.context.units[1:-1], self.packs)
 
 
-def compile_packs(paths: Sequence[Path], library: Path, entries: Sequence[Entry] = ()) -> Compiled:
-    """Compile the packs at `paths` together. `library` is the folder of the shipped packs."""
-    report = Report()
-    loader = Loader(library, report)
-    given = loader.load(paths)
+def compile_packs(
+    paths: Sequence[Path], shelf: Shelf, entries: Sequence[Entry] = (), *, examples: bool = True
+) -> Compiled:
+    """Compile the packs at `paths` together. The examples of the packs that they use are left out."""
+    loader = Loader(shelf, Report())
+    return _compile(loader, loader.load(paths), entries, examples)
+
+
+def compile_sources(sources: Any, shelf: Shelf, entries: Sequence[Entry] = ()) -> Compiled:
+    """Compile `Compiled.sources` again, with no pack read from disk. Raises ValueError if it is damaged."""
+    loader = BundleLoader(shelf, Report())
+    return _compile(loader, loader.unpack(sources), entries, False)
+
+
+def _compile(loader: Loader, given: list[Unit], entries: Sequence[Entry], examples: bool) -> Compiled:
+    report = loader.report
     command = Unit(Pack(name=_COMMAND), [])
     for unit in (loader.built_in, *given):
         command.use(unit)
     context = Context([*loader.units(), command], report)
-    _check(context)
+    _check(context, given if examples else [])
     keys = tuple(_entry(context, command, number, entry) for number, entry in enumerate(entries))
     trees.build_step(context)
     rules.add_listeners(context)
@@ -77,7 +94,7 @@ _CHECKS: dict[str, Callable[[Context, Symbol], Any]] = {
 }
 
 
-def _check(context: Context) -> None:
+def _check(context: Context, with_examples: list[Unit]) -> None:
     for symbol in context.symbols.of(*_CHECKS):
         _guarded(context, symbol.node.span, _CHECKS[symbol.category], symbol)
         _guarded(context, symbol.node.span, rules.check_defaults, symbol)
@@ -85,7 +102,7 @@ def _check(context: Context) -> None:
         for number, node in enumerate(unit.declarations()):
             if isinstance(node, s.Hook | s.Modifier):
                 _guarded(context, node.span, _top_level, unit, number, node)
-            elif isinstance(node, s.Example):
+            elif isinstance(node, s.Example) and unit in with_examples:
                 _guarded(context, node.span, examples.check_example, unit, node)
 
 
@@ -119,12 +136,11 @@ def _guarded(context: Context, span: Span, check: Callable[..., Any], *arguments
 
 
 def _build(context: Context, purity: Purity) -> Game | None:
-    procedures = {
-        key: _guarded(context, body.statements[0].span, lambda _, body=body: lower(body, purity.inline))
-        if body.statements
-        else lower(body, purity.inline)
-        for key, body in context.bodies.items()
-    }
+    procedures = Procedures(context.bodies, purity.inline)
+    theirs = {file.source for unit in context.units if unit.is_shipped for file in unit.files}
+    for key, body in context.bodies.items():
+        if body.statements and body.statements[-1].span.source not in theirs:  # it may be too deep to lower
+            _guarded(context, body.statements[0].span, lambda _, key=key: procedures[key])
     if context.report.has_errors:
         return None
     private = {symbol.key for symbol in context.symbols.by_key.values() if symbol.parts and symbol.is_private}

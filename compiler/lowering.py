@@ -1,6 +1,7 @@
 """From the typed tree to flat instructions. Whatever may wait or change something gets one of its own."""
 
-from collections.abc import Container
+from collections.abc import Container, Iterator, Mapping
+from typing import Any
 
 from attrs import evolve
 
@@ -13,6 +14,29 @@ from . import typed
 from .diagnostics import place_of
 
 _SCRATCH = -1  # until the size of the frame is known
+
+
+class Procedures(Mapping[str, code.Procedure]):
+    """Each is lowered when it is first needed, since one question uses little of a big pack."""
+
+    def __init__(self, bodies: Mapping[str, typed.Body], inline: Container[str]) -> None:
+        self._bodies = bodies
+        self._inline = inline
+        self._lowered: dict[str, code.Procedure] = {}
+
+    def __getitem__(self, key: str) -> code.Procedure:
+        if key not in self._lowered:
+            self._lowered[key] = lower(self._bodies[key], self._inline)
+        return self._lowered[key]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._bodies)
+
+    def __len__(self) -> int:
+        return len(self._bodies)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return dict, (dict(self),)
 
 
 def lower(body: typed.Body, inline: Container[str]) -> code.Procedure:

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterator, Sequence
-from functools import cache
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
+from typing import Any
 
-from attrs import Factory, define, evolve
+from attrs import Factory, define, evolve, frozen
 
 from ..grammar import syntax as s
 from ..grammar.parser import File, parse_file
@@ -20,7 +20,7 @@ LANGUAGE = 1
 MAX_FILE_BYTES = 2_000_000
 MAX_FILES_A_PACK = 500
 
-_SETTINGS = ("title", "version", "credit", "language")
+_SETTINGS = ("title", "version", "credit", "language", "allow")
 
 
 @define(eq=False)
@@ -33,7 +33,10 @@ class Unit:
     header: s.Pack | None = None
     uses: list[Unit] = Factory(list)
     sees: set[Unit] = Factory(set)  # all that it uses, however indirectly
+    links: dict[tuple[str, str], Unit] = Factory(dict)  # what each name on a `uses` line of each file means
+    paths: dict[str, Path] = Factory(dict)  # of each file, by the name that messages call it
     depth: int = 0
+    is_shipped: bool = False
     is_partial: bool = False  # a file or a used pack could not be read, so any name might be declared there
 
     @property
@@ -73,26 +76,32 @@ def is_rules_file(name: str) -> bool:
     return name.lower().endswith(".rules") and not name.startswith(".")
 
 
-@cache
-def _prelude() -> File:
-    text = Path(__file__).with_name("built-in.rules").read_text(encoding="utf-8")
-    file = parse_file(Source(BUILT_IN, text))
-    assert not file.mistakes, [(one.span.line, one.message) for one in file.mistakes]
-    return file
+@frozen
+class Shelf:
+    """Where packs come from. `edited` holds texts that stand in for files, by their full paths."""
+
+    library: Path  # the folder of the shipped packs
+    parse: Callable[[Source, bool], File] = lambda source, is_shipped: parse_file(source)
+    edited: Mapping[Path, str] = Factory(dict)
 
 
 class Loader:
-    def __init__(self, library: Path, report: Report) -> None:
-        self.shipped = shipped_packs(library)
+    def __init__(self, shelf: Shelf, report: Report) -> None:
+        self.shelf = shelf
+        self.shipped = shipped_packs(shelf.library)
         self.report = report
-        self.built_in = Unit(Pack(name=BUILT_IN), [_prelude()])
-        self._units: dict[Path, Unit] = {}
+        prelude = Path(__file__).with_name("built-in.rules").read_text(encoding="utf-8")
+        self.built_in = Unit(Pack(name=BUILT_IN), [shelf.parse(Source(BUILT_IN, prelude), True)])
+        self.built_in.is_shipped = True
+        self._units: dict[Any, Unit] = {}
         self._given: dict[str, Unit] = {}
         self._linking: list[Unit] = []
 
     def load(self, paths: Sequence[Path]) -> list[Unit]:
         """The packs at `paths`. One of them with a `pack` line stands in for a shipped pack of that name."""
-        given = list(dict.fromkeys(map(self._read, paths)))
+        return self._linked(list(dict.fromkeys(map(self._read, paths))))
+
+    def _linked(self, given: list[Unit]) -> list[Unit]:
         self._given = {unit.name: unit for unit in given if unit.header}
         for unit in given:
             self._link(unit)
@@ -108,6 +117,7 @@ class Loader:
             stem = whole.name if whole.is_dir() else whole.stem
             name = fold(stem).replace(".", "-").replace(" ", "-")
             self._units[whole] = unit = Unit(Pack(name=name), [], path)
+            unit.is_shipped = whole.parent == self.shelf.library.resolve()
             shown = Path(path.name) if path in self.shipped.values() else path
             for file in self._files(unit, path):
                 self._parse(unit, file, str(shown / file.relative_to(path)))
@@ -116,7 +126,7 @@ class Loader:
 
     def _files(self, unit: Unit, path: Path) -> list[Path]:
         files: list[Path] = []
-        for file in rules_files(path) if path.is_dir() else [path]:
+        for file in self._inside(path) if path.is_dir() else [path]:
             files.append(file)
             if len(files) > MAX_FILES_A_PACK:
                 help = f"a pack has at most {MAX_FILES_A_PACK} files; name the pack's own folder"
@@ -127,12 +137,21 @@ class Loader:
             self._refuse(unit, "unknown-pack", "This folder holds no `.rules` file", str(path), help)
         return files
 
+    def _inside(self, folder: Path) -> Iterator[Path]:
+        yield from rules_files(folder)
+        whole = folder.resolve()
+        for path in self.shelf.edited:
+            if path.is_relative_to(whole) and is_rules_file(path.name) and not path.exists():
+                yield folder / path.relative_to(whole)
+
     def _parse(self, unit: Unit, path: Path, name: str) -> None:
+        unit.paths[name] = path
+        text = self.shelf.edited.get(path.resolve()) if self.shelf.edited else None
         try:
-            if path.stat().st_size > MAX_FILE_BYTES:
+            if (path.stat().st_size if text is None else len(text)) > MAX_FILE_BYTES:
                 help = f"a file holds at most {MAX_FILE_BYTES:,} bytes; split it"
                 return self._refuse(unit, "limit", "This file is too big", name, help)
-            file = parse_file(Source(name, path.read_text(encoding="utf-8")))
+            text = path.read_text(encoding="utf-8") if text is None else text
         except UnicodeDecodeError as error:
             line = error.object.count(b"\n", 0, error.start) + 1
             help = "in your editor choose Save As, and set Encoding to UTF-8"
@@ -140,11 +159,13 @@ class Loader:
         except OSError as error:
             message = f"This file cannot be read: {error.strerror}"
             return self._refuse(unit, "unreadable", message, name, "check that you may open it")
-        unit.files.append(file)
+        return self._add(unit, Source(name, text))
+
+    def _add(self, unit: Unit, source: Source) -> None:
+        unit.files.append(file := self.shelf.parse(source, unit.is_shipped))
         for mistake in file.mistakes:
             self.report.mistake(mistake)
         unit.is_partial |= "uses" in file.lost_words
-        return None
 
     def _refuse(self, unit: Unit, code: str, message: str, file: str, help: str, line: int = 1) -> None:
         unit.is_partial = True
@@ -175,6 +196,8 @@ class Loader:
             if line.values != (s.Number(value.span, LANGUAGE),):
                 message = f"This Rulebrew reads language {LANGUAGE}, not `{value.span.text}`"
                 self.report.error("newer-language", message, value.span, "upgrade Rulebrew")
+        elif name == "allow":
+            pass  # read by the linter
         elif name in settings:
             self.report.error("duplicate-name", f"`{name}` is set twice", line.name.span, "delete one")
         elif len(line.values) == 1 and (text := plain_text(value)) is not None:
@@ -201,6 +224,7 @@ class Loader:
                 elif used:
                     self._link(used)
                     unit.use(used)
+                    unit.links[file.source.name, node.span.text] = used
                     continue
                 unit.is_partial = True
         self._linking.pop()

@@ -1,15 +1,22 @@
 """Where packs are: shipped ones by name, and anyone's by path."""
 
+import gc
 import os
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
+
+from attrs import evolve
 
 from .. import content
-from ..compiler.compile import Compiled, Entry, compile_packs
+from ..compiler.compile import Compiled, Entry, compile_packs, compile_sources
 from ..compiler.diagnostics import did_you_mean, listed
-from ..compiler.packs import is_rules_file, rules_files, shipped_packs
+from ..compiler.packs import Shelf, is_rules_file, rules_files, shipped_packs
+from . import cache
 
 SHIPPED = Path(content.__file__).parent
+SHELF = Shelf(SHIPPED, cache.parse)
 
 
 class UnknownPackError(Exception):
@@ -44,5 +51,31 @@ def packs_in(path: Path) -> list[Path]:
     return [pack for folder in folders for pack in packs_in(folder)] or [path]
 
 
-def compile_together(paths: Sequence[Path], entries: Sequence[Entry] = ()) -> Compiled:
-    return compile_packs(paths, SHIPPED, entries)
+def compile_together(
+    paths: Sequence[Path],
+    entries: Sequence[Entry] = (),
+    *,
+    examples: bool = True,
+    edited: Mapping[Path, str] | None = None,
+) -> Compiled:
+    """`edited` holds texts that stand in for files, by their resolved paths."""
+    with _without_collecting():
+        return compile_packs(paths, evolve(SHELF, edited=edited or {}), entries, examples=examples)
+
+
+def compile_saved(sources: Any, entries: Sequence[Entry] = ()) -> Compiled:
+    """From `Compiled.sources`. Raises ValueError if they are damaged."""
+    with _without_collecting():
+        return compile_sources(sources, SHELF, entries)
+
+
+@contextmanager
+def _without_collecting() -> Iterator[None]:
+    """Compiling makes many objects and no garbage, so searching for some would only take time."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()

@@ -77,7 +77,7 @@ def _words(declaration: Declaration) -> set[str]:
 
 
 def _list_shipped(as_json: bool) -> None:
-    loader = Loader(library.SHIPPED, Report())
+    loader = Loader(library.SHELF, Report())
     packs = [unit.about for unit in loader.load(list(loader.shipped.values()))]
     if as_json:
         terminal.as_json(

@@ -85,7 +85,7 @@ json: Decorator = click.option("--json", "as_json", is_flag=True, help="Print th
 
 
 def load(packs: Sequence[Path], entries: Sequence[Entry], as_json: bool) -> tuple[Game, Compiled]:
-    compiled = library.compile_together(packs, entries)
+    compiled = library.compile_together(packs, entries, examples=False)
     if compiled.game is None:
         errors = [one for one in compiled.diagnostics if one.severity == "error"]
         reports.show(errors)
