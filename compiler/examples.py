@@ -75,7 +75,11 @@ def _number(scope: Scope, node: s.Node) -> int:
 def check_entry(context: Context, pack: Unit, key: str, given: list[s.Node], node: s.Node) -> None:
     """An expression that yields dice is rolled, and so is a table."""
     scope = Scope.open(context, pack, key, "the command")
-    scope.body.statements += [checked for line in given for checked in statements.statement(scope, line)]
+    for line in given:
+        if isinstance(line, s.Let) and isinstance(line.value, s.Name) and _is_ambiguous(scope, line.value):
+            scope.aliases = {**scope.aliases, line.name.key: line.value}  # its use tells which is meant
+        else:
+            scope.body.statements += statements.statement(scope, line)
     callee = node.callee if isinstance(node, s.Call) else node
     found = names.declared(scope, callee)
     if isinstance(node, s.Sentence) and sentences.is_a_call(scope, node):
@@ -92,3 +96,7 @@ def check_entry(context: Context, pack: Unit, key: str, given: list[s.Node], nod
     value = value or Typed(code.NONE, NOTHING)
     result = typed.request("roll", value.expr, code.FALSE) if value.type is DICE else value.expr
     scope.body.statements.append(typed.Return(node.span, result))
+
+
+def _is_ambiguous(scope: Scope, name: s.Name) -> bool:
+    return len(scope.context.symbols.candidates(scope.pack, name.key, names.is_value)) > 1

@@ -82,6 +82,7 @@ def kind_named(scope: Scope, node: s.Node) -> Kind | None:
 def name(scope: Scope, node: s.Name, wanted: Type | None, as_family: bool = False) -> Typed:
     if value := in_reach(scope, node):
         return value
+    node = scope.aliases.get(node.key, node)
     if found := declared(scope, node, wanted):
         return _of_symbol(scope, found, node, as_family)
     if node.key in CONSTANTS:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 
 from attrs import Factory, define, evolve
 
@@ -40,6 +40,7 @@ class Scope:
     variables: dict[str, Variable] = Factory(dict)
     owner: Owner | None = None
     outer: Callable[[s.Name], Typed | None] | None = None  # what a rider takes from the rule that gives it
+    aliases: Mapping[str, s.Name] = Factory(dict)  # each stands for a name that has several meanings
     trait: Expr | None = None  # in the hooks of a trait or a duration
     label: str = ""  # what the log calls a rider given from here
     exit: Expr = code.NONE  # what `stop` returns

@@ -156,6 +156,9 @@ def mismatch(have: Type, wanted: Type, written: str) -> tuple[str, str]:
     if have is DICE and wanted is NUMBER:
         rolled = f"({written})" if " " in written else written
         return f"{shown} is dice that nobody has rolled, but a number is needed", f"write `roll {rolled}`"
+    if isinstance(have, Kind) and isinstance(wanted, Kind) and have.name == wanted.name:
+        message = f"{shown} is of the kind `{have.key}`, but `{wanted.key}` is needed here"
+        return message, f"each pack has a `{have.name}` of its own; to share one, declare it only once"
     help = f"put {describe(wanted)} here"
     if wanted is TRUTH and have in (NUMBER, DICE):
         help = f"compare it: `{'roll ' * (have is DICE)}{written} > 0`"

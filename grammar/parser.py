@@ -179,7 +179,7 @@ class _Parser:
         return None
 
     def _expected(self, stack: list[int]) -> set[str]:
-        terminals = (name for name in self.table[stack[-1]] if name.isupper())
+        terminals: list[str] = [name for name in self.table[stack[-1]] if name.isupper()]
         return {self.spellings.get(name, name) for name in terminals if self._after(stack, name)}
 
 

@@ -14,7 +14,7 @@ from .dice import Dice, Pool
 from .errors import RuleError
 
 # Exploding dice have no last total. Their weights are rounded down to this scale, and the tail is left out.
-_SCALE = 1 << 96
+_SCALE = 1 << 79
 
 _MAX_WORK = 30_000_000  # about as many operations on small numbers
 _MAX_OUTCOMES = 1_000_000
@@ -144,7 +144,9 @@ def _add(first: _Run, second: _Run, tail: float) -> _Run:
 
 
 def _rounded(run: _Run, tail: float) -> _Run:
-    weights = [weight * _SCALE // run.denominator for weight in run.weights]
+    divisor, inexact = divmod(run.denominator, _SCALE)
+    assert not inexact
+    weights = [weight // divisor for weight in run.weights]
     allowance = int(_SCALE * tail)
     while len(weights) > 1 and (allowance := allowance - weights[-1]) > 0:
         weights.pop()

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 from . import code
-from .errors import out_of_steps
+from .errors import MAX_LIST_LENGTH, out_of_steps
 from .listeners import modified
 from .operations import OPERATIONS, checked
 from .primitives import PRIMITIVES
@@ -22,12 +22,14 @@ Closure = Callable[[Any, list[Any]], Any]
 
 _FUNCTIONS = OPERATIONS | {"roll": roll_of, "decision": Decision, "measure": Measure}
 _SIGNS = {"+": operator.add, "-": operator.sub, "*": operator.mul}
-_SMALL = 1 << 30
+_SMALL = 1 << 30  # a number under this needs no check against the limits
+_ITEM = _SMALL // MAX_LIST_LENGTH + 1
+_FOLDED = frozenset({"list", "joined", "order", "not", "negate"})  # these cannot fail
 
 
 def link(expr: code.Expr, game: Game) -> Closure:
     """The common shapes of each expression get a closure of their own, since every call counts."""
-    match _plain(expr, game):
+    match plain(expr, game):
         case code.Const(value=value):
             return lambda world, locals: value
         case code.Local(slot=slot):
@@ -47,24 +49,42 @@ def link(expr: code.Expr, game: Game) -> Closure:
         case code.Select() as select:
             return _select(select, game)
         case code.Apply(operands=(left, right), operation="+" | "-" | "*" as sign):
-            return _arithmetic(_SIGNS[sign], left, _plain(right, game), game)
+            return _arithmetic(_SIGNS[sign], left, plain(right, game), game)
         case code.Apply(operands=(code.Const(value=dice), code.Const(value=each)), operation="roll"):
             roll = roll_of(dice, each)
             return lambda world, locals: roll
+        case code.Apply(operands=(code.Const(value=key), *operands), operation="listeners"):
+            find, arguments = game.channels[key].listeners, link_all(tuple(operands), game)
+            return lambda world, locals: tuple(find(world, arguments(world, locals)))
+        case code.Apply(operands=(code.Const(value=rows), table, value), operation="lookup"):
+            return _lookup(rows, link(table, game), link(value, game))
         case code.Apply(operands=operands, operation=operation) if operation in PRIMITIVES:
-            return _primitive(PRIMITIVES[operation], tuple(_plain(one, game) for one in operands), game)
+            return _primitive(PRIMITIVES[operation], tuple(plain(one, game) for one in operands), game)
         case code.Apply(operands=operands, operation=operation):
-            return _operation(_FUNCTIONS[operation], tuple(_plain(one, game) for one in operands), game)
+            return _operation(_FUNCTIONS[operation], tuple(plain(one, game) for one in operands), game)
     raise TypeError(f"{expr} should have been lowered to instructions")
 
 
-def _plain(expr: code.Expr, game: Game) -> code.Expr:
+def plain(expr: code.Expr, game: Game) -> code.Expr:
     """What only the whole program can tell: which thing a name is, and that nothing modifies a stat."""
-    if isinstance(expr, code.Named) and not expr.operands:
-        return code.const(game.named(expr.key))
-    if isinstance(expr, code.Stat) and game.channels[expr.key].is_silent:
-        return code.Call(expr.operands, expr.key)
+    match expr:
+        case code.Named(operands=()):
+            return code.const(game.named(expr.key))
+        case code.Stat() if game.channels[expr.key].is_silent:
+            return plain(code.Call(expr.operands, expr.key), game)
+        case code.Call() if all(isinstance(one, code.Local | code.Const) for one in expr.operands):
+            return _constant_result(expr.key, game) or expr
+        case code.Apply() if expr.operation in _FOLDED:
+            values = [one.value for part in expr.operands if isinstance(one := plain(part, game), code.Const)]
+            if len(values) == len(expr.operands):
+                return code.const(OPERATIONS[expr.operation](*values))
     return expr
+
+
+def _constant_result(key: str, game: Game) -> code.Const | None:
+    first = game.program.procedures[key].instructions[0]
+    result = plain(first.operands[0], game) if isinstance(first, code.Return) else None
+    return result if isinstance(result, code.Const) else None
 
 
 def _when(operands: tuple[code.Expr, ...], game: Game) -> Closure:
@@ -83,7 +103,8 @@ def _arithmetic(function: Callable[..., Any], left: code.Expr, right: code.Expr,
 
     def calculate(world: World, locals: list[Any]) -> Any:
         value = function(first(world, locals), second(world, locals) if constant is None else constant)
-        return value if type(value) is int and -_SMALL < value < _SMALL else checked(value)
+        size = value if type(value) is int else len(value) * _ITEM if type(value) is tuple else _SMALL
+        return value if -_SMALL < size < _SMALL else checked(value)
 
     return calculate
 
@@ -168,15 +189,28 @@ def _field(owner: code.Expr, name: str, game: Game) -> Closure:
     return read
 
 
+def _lookup(rows: Any, table: Closure, key: Closure) -> Closure:
+    found: dict[Any, int] = {}
+
+    def lookup(world: World, locals: list[Any]) -> int:
+        if (value := key(world, locals)) not in found:
+            if len(found) > MAX_LIST_LENGTH:
+                found.clear()
+            found[value] = OPERATIONS["lookup"](rows, table(world, locals), value)
+        return found[value]
+
+    return lookup
+
+
 def _stat(expr: code.Stat, game: Game) -> Closure:
     key, formulas = expr.key, game.formulas
-    channel, arguments = game.channels[key], link_all(expr.operands, game)
+    find, arguments = game.channels[key].listeners, link_all(expr.operands, game)
+    constant = _constant_result(key, game)
 
     def stat(world: World, locals: list[Any]) -> Any:
         values = arguments(world, locals)
-        listeners = channel.listeners(world, values)
-        base = formulas[key](world, values.copy())
-        return modified(world, base, listeners, values) if listeners else base
+        base = constant.value if constant else formulas[key](world, values.copy())
+        return modified(world, base, listeners, values) if (listeners := find(world, values)) else base
 
     return stat
 

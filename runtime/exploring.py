@@ -58,9 +58,7 @@ class Graph:
         self.tail = tail
         self.opens = opens
         self.nodes: list[Node] = [None]
-        self.likelihood: list[float] = [
-            0.0
-        ]  # a rough chance of getting to each node, to explore the likely ones
+        self.likelihood = [0.0]  # a rough chance of getting to each node, to explore the likely ones
         self.waiting: dict[int, Stop] = {}
         self.points: dict[int, Point] = {}
         self.work = 0
@@ -124,15 +122,19 @@ class Graph:
     def _expand(self, number: int, request: Roll | Decision, position: int, below: State, frame: Any) -> None:
         state = (*below, frame)
         self.points[number] = frame[0]
+        is_last = False  # whether what is rolled is the result itself
         if isinstance(request, Decision):
             plan, denominator, lost = plan_of(request.answers, [1] * len(request.answers), 1), 1, 0
         else:
             whole, plan, lost = self._distributions.get(request) or self._distribution(request, state)
-            plan, denominator = self._planned(state, whole) or plan, whole.denominator
+            is_last = frame[0].hands_back and all(under[0].hands_back for under in below[1:])
+            plan, denominator = plan if is_last else self._planned(state, whole) or plan, whole.denominator
         likelihood, numbers = self.likelihood, self._numbers
         targets, mine = [], likelihood[number]
         for value, chance, shortcut in zip(plan.values, plan.chances, plan.shortcuts, strict=False):
-            if shortcut:
+            if is_last:
+                target = self._result(value)
+            elif shortcut:
                 following, written, pick = shortcut
                 key = (following, position, below, pick(frame + written))
                 target = numbers.get(key) or self._wait(key)
@@ -196,13 +198,16 @@ class Graph:
             return self._node((error.code, error.place, error.message), error.with_traceback(None))
         if type(request) is Done:
             self.work += 3 + 4 * (MAX_STEPS - machine.fuel)
-            result = request.result if type(request.result) is int else portable(request.result)
-            return self._numbers.get(key := (type(result), result)) or self._node(key, Done(result))
+            return self._result(request.result)
         assert not isinstance(request, Measure)
         state = self._freezer.freeze()
         self.work += 2 * len(state) + 4 * (MAX_STEPS - machine.fuel) + 20 * len(machine.made)
         key = (request, position, state[:-1], state[-1])
         return self._numbers.get(key) or self._wait(key)
+
+    def _result(self, value: Any) -> int:
+        result = value if type(value) is int else portable(value)
+        return self._numbers.get(key := (type(result), result)) or self._node(key, Done(result))
 
     def _wait(self, key: Stop) -> int:
         self._numbers[key] = number = len(self.nodes)

@@ -74,7 +74,7 @@ class Game:
         return self._opening
 
     def never_waits(self, key: str) -> bool:
-        """Whether a procedure runs to its end with no roll, decision, hook or recursion, and so needs no frame."""
+        """Whether a procedure has no roll, decision, hook or recursion, and so needs no frame."""
         if key not in self._never_waits:
             self._never_waits[key] = False
             self._never_waits[key] = all(

@@ -92,6 +92,7 @@ class Grouper:
             before[slot] = value
         steps, reach, slot = self.routine.steps, self.reach, self.routine.slots[self.point.at]
         groups: dict[Any, list[Any]] = {}
+        future: tuple[Any, ...]
         for value, weight in zip(whole.values, whole.weights, strict=True):
             locals, at, last = before.copy(), self.start, 0
             locals[slot] = value

@@ -83,7 +83,11 @@ class Machine(World):
                         return Done(value)
                     frame = stack[-1]
                 elif following == ENTER:
-                    frame = self._enter(*value)
+                    self.fuel -= 1
+                    if self.fuel < 0 or len(stack) > MAX_EVENT_DEPTH:
+                        self._check_limits()
+                    routine = self.routines[value[0]]
+                    stack.append(frame := Frame(routine, -1, value[1] + routine.padding))
                 else:
                     return value
                 at = frame.at
@@ -94,19 +98,13 @@ class Machine(World):
             frame.at = at
             raise self.located(error) from None
 
-    def _enter(self, key: str, arguments: list[Any]) -> Frame:
-        self.fuel -= 1
+    def _check_limits(self) -> None:
         if self.fuel < 0:
             raise out_of_steps()
-        stack = self.stack
-        if len(stack) > MAX_EVENT_DEPTH:
-            if len(stack) >= MAX_CALL_DEPTH:
-                raise too_deep()
-            if sum(frame.routine.procedure.is_hook for frame in stack) > MAX_EVENT_DEPTH:
-                raise past_limit("Hooks keep setting off more hooks", f"{MAX_EVENT_DEPTH} inside each other")
-        routine = self.routines[key]
-        stack.append(frame := Frame(routine, -1, arguments + routine.padding))
-        return frame
+        if len(self.stack) >= MAX_CALL_DEPTH:
+            raise too_deep()
+        if sum(frame.routine.procedure.is_hook for frame in self.stack) > MAX_EVENT_DEPTH:
+            raise past_limit("Hooks keep setting off more hooks", f"{MAX_EVENT_DEPTH} inside each other")
 
     def is_running(self, hook: str, holder: Thing | None, held: Held | None) -> bool:
         routine = self.routines[hook]

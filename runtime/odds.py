@@ -178,7 +178,8 @@ def _gathered(graph: Graph, nodes: Sequence[Node], found: Flow, openings: tuple[
     for number, mass in sorted(found.masses.items()):
         node = nodes[number]
         if isinstance(node, Done):
-            weights |= {node.result: weights.get(node.result, 0) + mass} if mass else {}
+            if mass:
+                weights[node.result] = weights.get(node.result, 0) + mass
         elif node is None or (_is_past_a_limit(node) and mass / found.denominator < MOST_UNRESOLVED / 100):
             unresolved += mass
         elif isinstance(node, RuleError):
@@ -188,7 +189,7 @@ def _gathered(graph: Graph, nodes: Sequence[Node], found: Flow, openings: tuple[
         elif mass:
             raise _cannot_end(graph, nodes, found)
     return Odds(
-        weights=dict(sorted(weights.items(), key=lambda item: outcomes.order(item[0]))),
+        weights={value: weights[value] for value in outcomes.in_order(weights)},
         denominator=found.denominator,
         is_exact=found.is_exact and not unresolved,
         unresolved=unresolved / found.denominator,

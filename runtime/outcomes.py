@@ -1,6 +1,6 @@
 """Results as plain values, which outlive their game and can pass between processes."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from math import sqrt
 from typing import Any
 
@@ -33,6 +33,10 @@ def order(value: Any) -> tuple[Any, ...]:
     if isinstance(value, str | Dice):
         return 2, str(value)
     return (4,) if value is None else (0, value)
+
+
+def in_order(values: Collection[Any]) -> list[Any]:
+    return sorted(values, key=None if are_numbers(values) else order)
 
 
 def are_numbers(values: Iterable[Any]) -> bool:

@@ -10,10 +10,6 @@ from .things import Thing, spelled
 from .world import World, index_of
 
 
-def _listeners(world: World, channel: str, *arguments: Any) -> traits.Queue:
-    return tuple(world.game.channels[channel].listeners(world, arguments))
-
-
 def _tell_choice(world: World, chooser: Thing | None, answer: Any) -> None:
     if world.log:
         chosen = answer.name.replace("-", " ") if isinstance(answer, Answer) else answer
@@ -54,7 +50,6 @@ PRIMITIVES: dict[str, Callable[..., Any]] = {
     "field": World.get,
     "set": World.set,
     "keyed": lambda world, values, key: values[key.index if key else index_of(key)],
-    "listeners": _listeners,
     "tell-choice": _tell_choice,
     "tell-heading": _tell_heading,
     "hush": _hush,

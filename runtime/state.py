@@ -22,12 +22,16 @@ State = tuple[Any, ...]
 class Point:
     """A place in a routine where a frame can wait, with the locals that matter after it."""
 
-    __slots__ = ("at", "live", "read", "routine", "spread")
+    __slots__ = ("at", "hands_back", "live", "read", "routine", "spread")
 
     def __init__(self, routine: Routine, at: int, live: Iterable[int]) -> None:
         self.routine = routine
         self.at = at
         self.live = sorted(live)
+        following = routine.instructions[routine.resume[at]] if at < len(routine.resume) else None
+        self.hands_back = (  # whatever it is waiting for, as its own result
+            isinstance(following, code.Return) and following.operands == (code.local(routine.slots[at]),)
+        )
         self.read = picker(self.live)
         places = {slot: place for place, slot in enumerate(self.live, 1)}
         self.spread = picker([places.get(slot, -1) for slot in range(routine.procedure.size)])

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from . import code
 from .errors import Place, RuleError, out_of_steps
-from .evaluation import Closure, link, link_all
+from .evaluation import Closure, link, link_all, plain
 from .model import MOMENTS
 from .operations import OPERATIONS
 from .world import World
@@ -47,16 +47,27 @@ class Routine:
             else:
                 return at
 
+    def _takes_next(self, at: int, left: int) -> bool:
+        """Whether the two instructions from `at` start a turn of a `for each`."""
+        items = code.local(left)
+        taking = [(code.apply("at", items, code.const(0)),), (code.apply("rest", items),)]
+        return [one.operands for one in self.instructions[at : at + 2]] == taking and self.slots[
+            at + 1
+        ] == left
+
     def _step(self, at: int, game: Game) -> Closure:
         instruction = self.instructions[at]
         if isinstance(instruction, code.Return):
-            return _hand_over(link(instruction.operands[0], game), RETURN)
+            return _hand_over(instruction.operands[0], game, RETURN)
         if isinstance(instruction, code.Jump):
             return _loop(self._skip(instruction.target))
         following = self._skip(at + 1)
         match instruction:
             case code.Assign(slot=slot, operands=(operand,)):
                 return _assign(slot, operand, game, following)
+            case code.Branch(operands=(code.Local(slot=left),)) if self._takes_next(at + 1, left):
+                item, after = self.slots[at + 1], self._skip(at + 3)
+                return _next_item(left, item, after, self._skip(instruction.target))
             case code.Branch(operands=(operand,)):
                 return _branch(operand, game, following, self._skip(instruction.target))
             case code.Switch(operands=(operand,)):
@@ -71,7 +82,7 @@ class Routine:
             case code.Hear(operands=operands):
                 return _hear(instruction.queue, link_all(operands, game), self._skip(instruction.target))
             case code.Wait(operands=(operand,)):
-                return _hand_over(link(operand, game), WAIT)
+                return _hand_over(operand, game, WAIT)
         return lambda machine, locals: following
 
 
@@ -121,17 +132,36 @@ def _one_line(closure: Closure, padding: list[None], place: Place | None) -> Clo
     return run
 
 
+def _next_item(left: int, item: int, then: int, otherwise: int) -> Closure:
+    def next_item(machine: Machine, locals: list[Any]) -> int:
+        if items := locals[left]:
+            locals[item], locals[left] = items[0], items[1:]
+            return then
+        return otherwise
+
+    return next_item
+
+
 def _branch(operand: code.Expr, game: Game, then: int, otherwise: int) -> Closure:
     match operand:
+        case code.When(operands=(first, second, code.FALSE)):
+            both, last = link(first, game), link(second, game)
+            return lambda m, locals: then if both(m, locals) and last(m, locals) else otherwise
+        case code.When(operands=(first, code.TRUE, second)):
+            either, last = link(first, game), link(second, game)
+            return lambda m, locals: then if either(m, locals) or last(m, locals) else otherwise
         case code.Local(slot=slot):
             return lambda machine, locals: then if locals[slot] else otherwise
         case code.Apply(operation="not", operands=(inner,)):
             return _branch(inner, game, otherwise, then)
-        case code.Apply(operation=sign, operands=(code.Local(slot=slot), code.Const(value=value))) if (
-            sign in OPERATIONS
-        ):
-            compare = OPERATIONS[sign]
-            return lambda machine, locals: then if compare(locals[slot], value) else otherwise
+        case code.Apply(operation=sign, operands=(left, right)) if sign in OPERATIONS:
+            compare, first, second = OPERATIONS[sign], link(left, game), link(right, game)
+            match left, plain(right, game):
+                case code.Local(slot=slot), code.Const(value=value):
+                    return lambda machine, locals: then if compare(locals[slot], value) else otherwise
+                case _, code.Const(value=value):
+                    return lambda m, locals: then if compare(first(m, locals), value) else otherwise
+            return lambda m, locals: then if compare(first(m, locals), second(m, locals)) else otherwise
     test = link(operand, game)
     return lambda machine, locals: then if test(machine, locals) else otherwise
 
@@ -173,12 +203,18 @@ def _loop(target: int) -> Closure:
     return loop
 
 
-def _hand_over(value: Closure, reason: int) -> Closure:
+def _hand_over(operand: code.Expr, game: Game, reason: int) -> Closure:
+    value, constant = link(operand, game), plain(operand, game)
+
     def hand_over(machine: Machine, locals: list[Any]) -> int:
         machine.handed = value(machine, locals)
         return reason
 
-    return hand_over
+    def hand_over_constant(machine: Machine, locals: list[Any]) -> int:
+        machine.handed = constant.value  # type: ignore[attr-defined]
+        return reason
+
+    return hand_over_constant if isinstance(constant, code.Const) else hand_over
 
 
 def _hear(queue: int, arguments: Closure, finished: int) -> Closure:

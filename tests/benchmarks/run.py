@@ -1,9 +1,10 @@
 """Run Rulebrew and a peer in turn, and print the ratios: `python tests/benchmarks/run.py [ROUNDS]`.
 
-Each figure is the least processor time over the rounds, and each side's answer is checked against the other's.
+Each figure is the least processor time over the rounds. The two sides' answers are checked to agree.
 """
 
 import compileall
+import functools
 import gc
 import json
 import os
@@ -18,7 +19,6 @@ from fractions import Fraction
 from pathlib import Path
 
 import icepool
-
 from rulebrew.compiler.compile import Entry
 from rulebrew.dsl import library
 from rulebrew.runtime import distributions
@@ -30,6 +30,7 @@ HERE = Path(__file__).parent
 DUEL = HERE / "duel.rules"
 ROUNDS = int(sys.argv[1]) if sys.argv[1:] else 3
 RULEBREW = [sys.executable, "-m", "rulebrew.dsl"]
+REMEMBERING = type(functools.cache(print))
 
 ATTRIBUTE_DICE = [(0, 4), (1, 4), (1, 6), (1, 8), (1, 10), (2, 6), (2, 8), (2, 10), (3, 8), (3, 10), (4, 8)]
 CELLS = [(score, advantage) for score in range(11) for advantage in range(-5, 6)]
@@ -39,13 +40,21 @@ def seconds():
     return time.process_time() + os.times().children_user + os.times().children_system
 
 
+def forget_results():
+    """Both sides remember what they have worked out, which would make every round but the first free."""
+    for one in gc.get_objects():
+        if isinstance(one, REMEMBERING) and one.__module__.startswith(("icepool", distributions.__name__)):
+            one.cache_clear()
+        elif isinstance(one, icepool.MultisetEvaluator):
+            vars(one).get("_cache", {}).clear()
+
+
 def in_turn(*works):
     """The best time and the answer of each."""
     best, answers = [float("inf")] * len(works), [None] * len(works)
     for _ in range(ROUNDS):
         for at, work in enumerate(works):
-            distributions.distribution.cache_clear()
-            icepool.Pool.clear_cache() if hasattr(icepool.Pool, "clear_cache") else None
+            forget_results()
             gc.collect()
             start = seconds()
             answers[at] = work()
