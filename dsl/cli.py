@@ -1,5 +1,7 @@
 """The `rulebrew` command."""
 
+import atexit
+import gc
 from difflib import get_close_matches
 from importlib import import_module
 from typing import Any
@@ -16,6 +18,9 @@ _MODULES = {"list": "listing", "import": "importing"}
 class _Group(click.Group):
     def main(self, *arguments: object, **options: object) -> object:  # type: ignore[override]
         terminal.prepare()
+        # A command makes many objects and few cycles. Searching for those, also on the way out, is slow.
+        gc.set_threshold(500_000)
+        atexit.register(gc.freeze)
         # Click would otherwise expand `2d6*2` as a file pattern on Windows.
         return super().main(*arguments, windows_expand_args=False, **options)  # type: ignore[call-overload]
 

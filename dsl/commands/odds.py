@@ -1,6 +1,5 @@
 """`rulebrew odds`"""
 
-import gc
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -67,7 +66,6 @@ def odds(
         template = decision.chooser and decision.chooser.template
         return not keys or bool(template and (template.blueprint.key in keys or template.kinds & keys))
 
-    gc.disable()  # states hold no cycles, and there are many of them to search for some
     found = []
     for entry, key in zip(entries, compiled.entries, strict=True):
         try:
@@ -79,7 +77,6 @@ def odds(
             )
         except RuleError as error:
             options.fail(error, as_json, analysis.where(entry))
-    gc.enable()
     results = [one.odds for one in found if one.odds]
     notes = _notes(results, script, best or bool(keys), choosers)
     analysis.present(found, script, notes, {}, chart, as_csv, as_json)
