@@ -42,7 +42,10 @@ Stop = tuple[Any, int, State, Any]
 
 
 class Graph:
-    """`opens` says which decisions are left open, as choices. The script or the default answers the rest."""
+    """`opens` says which decisions are left open, as choices. The script or the default answers the rest.
+
+    `check` is called now and then, and may raise to give up.
+    """
 
     def __init__(
         self,
@@ -50,13 +53,15 @@ class Graph:
         script: Script,
         budget: int,
         tail: float,
-        opens: Callable[[Decision], bool] | None = None,
+        opens: Callable[[Decision], bool] | None,
+        check: Callable[[], None],
     ) -> None:
         self.machine = machine
         self.script = script
         self.budget = budget
         self.tail = tail
         self.opens = opens
+        self.check = check
         self.nodes: list[Node] = [None]
         self.likelihood = [0.0]  # a rough chance of getting to each node, to explore the likely ones
         self.waiting: dict[int, Stop] = {}
@@ -95,6 +100,8 @@ class Graph:
                     if stop:
                         return
                     raise self.too_big()
+                if not number % 64:
+                    self.check()
                 self._expand(number, *self.waiting.pop(number))
                 if stop and self.work > stop:
                     return

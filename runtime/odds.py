@@ -15,6 +15,7 @@ from .errors import RuleError
 from .exploring import CUT, STATES, Chance, Choice, Graph, Node
 from .game import Game
 from .machine import Machine
+from .relevance import Relevance, Stale
 from .requests import Decision, Done, Measure
 from .strategy import Strategy
 from .world import World
@@ -68,14 +69,26 @@ def odds(
     position: int = 0,
 ) -> Odds:
     """`best` picks out the decisions that are answered to get the highest mean."""
-    tail = _FIRST_CUT
+    tail, relevance = _FIRST_CUT, Relevance(game)
     while True:
-        graph = Graph(Machine(game), script, budget, tail, best)
-        start = graph.begin(key, arguments, world, position)
+        machine = Machine(game)
+        machine.skips = relevance.skips
+        graph = Graph(machine, script, budget, tail, best, relevance.check)
         try:
-            found = _solve(graph, start)
+            try:
+                found = _solve(graph, graph.begin(key, arguments, world, position))
+            finally:
+                relevance.check()
+        except Stale:
+            relevance.start_again()
+            continue
         except OverflowError:
             raise graph.too_big() from None
+        except RuleError as error:
+            if error.code == "too-big" or not relevance.skipped:
+                raise
+            relevance.start_again(with_all=True)  # so that the error is one that play can meet
+            continue
         if found.unresolved <= MOST_UNRESOLVED:
             return found
         if tail < 1e-20:

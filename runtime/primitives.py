@@ -29,7 +29,10 @@ def _hush(world: World, change: int) -> None:
 
 def _tell_row(world: World, table: str, value: Any) -> None:
     if world.log:
-        world.log.say(wording.text(world, f"the {table} table gives ", value), aside=True)
+        world.log.say(
+            wording.text(world, f"the {table} table gives ", "nothing" if value is None else value),
+            aside=True,
+        )
 
 
 def _in_tree(world: World, condition: Thing | None, tree: str) -> bool:

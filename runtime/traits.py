@@ -68,7 +68,8 @@ def end(world: World, holder: Thing, trait: Thing | None, how: str) -> Queue:
     queue: Queue = ()
     for held in world.held.get(holder, ()):
         matches = held.trait is trait or held.trait.family is trait
-        if held.own and (matches or (how == "remove" and trait in path(world, held.trait))):
+        is_branch = how == "remove" and held.trait.template.parent and trait in path(world, held.trait)
+        if held.own and (matches or is_branch):
             world.hold(holder, held._replace(own=False, duration=None))
             implied = _implied(world, holder)
             if held.trait not in implied:
@@ -164,6 +165,8 @@ def _implied(world: World, holder: Thing) -> dict[Thing, Held]:
     while pending:
         trait, cause = pending.pop()
         has = trait.template.blueprint.has
+        if not has and not trait.template.parent:
+            continue
         for other in path(world, trait)[-2:-1] + (world.work_out(has, trait) if has else ()):
             if other not in implied:
                 world.burn(1)

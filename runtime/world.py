@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 from .code import Const
@@ -17,7 +18,7 @@ if TYPE_CHECKING:
 class World:
     """The values in its three maps are immutable, so a copy of the maps is a copy of the world."""
 
-    __slots__ = ("fuel", "game", "handed", "held", "log", "made", "records")
+    __slots__ = ("fuel", "game", "handed", "held", "log", "made", "records", "skips")
 
     def __init__(self, game: Game, log: Log | None = None) -> None:
         self.game = game
@@ -27,6 +28,7 @@ class World:
         self.records: dict[Thing, Any] = {}  # fields, for the things that are not as declared
         self.held: dict[Thing, tuple[Held, ...]] = {}  # in the order of the traits, and never empty
         self.made: dict[Template, int] = {}  # how many `new` things there are
+        self.skips: Callable[[str], bool] | None = None  # the number fields that need not be kept up
 
     def refuel(self) -> None:
         self.fuel = MAX_STEPS
@@ -52,6 +54,9 @@ class World:
             spec = thing.template.specs[name]
         except (AttributeError, KeyError):
             raise no_field(thing, name) from None
+        followers = self.game.bounded_by[thing.template].get(name, ())
+        if self.skips and type(value) is int and not followers and not spec.keys and self.skips(name):
+            return
         if type(thing.initial) is Blank and not thing.serial:
             thing.initial = thing.initial.filled()
         record = list(self.records.get(thing, thing.initial))
@@ -65,7 +70,7 @@ class World:
         self.records[thing] = changed = tuple(record)
         if changed == thing.initial:  # so that equal worlds have equal maps
             del self.records[thing]
-        for follower in self.game.bounded_by[thing.template].get(name, ()):
+        for follower in followers:
             self._reclamp(thing, follower)
 
     def _reclamp(self, thing: Thing, spec: FieldSpec) -> None:

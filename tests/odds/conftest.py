@@ -1,10 +1,6 @@
-import json
-
 import pytest
-from click.testing import CliRunner
 from rulebrew.compiler.compile import Entry
 from rulebrew.dsl import library
-from rulebrew.dsl.cli import main
 from rulebrew.runtime.answers import Script
 from rulebrew.runtime.odds import odds
 
@@ -28,16 +24,3 @@ def odds_of(compiled):
         return odds(game, key, Script(choose, prefer), best=(lambda _: True) if best else None, **options)
 
     return solve
-
-
-@pytest.fixture
-def command(tmp_path):
-    def invoke(*arguments, rules=None, status=0):
-        if rules:
-            (tmp_path / "game.rules").write_text(rules, encoding="utf-8")
-            arguments += ("--with", str(tmp_path / "game.rules"))
-        result = CliRunner().invoke(main, arguments, catch_exceptions=False)
-        assert result.exit_code == status, result.output
-        return json.loads(result.stdout) if "--json" in arguments and not status else result
-
-    return invoke

@@ -18,10 +18,14 @@ from rulebrew.runtime.simulation import Simulator, trial_seed
 WORLD = """
 kind creature
   hp: number from 0 to 9 = 5
+  scars: number = 0
 creature troll
 stat armor (who: creature) = 1
 event struck (who: creature, amount: number)
   change who.hp by -amount
+  if who.scars < 2, change who.scars by 1
+rule scars-of (who: creature)
+  result roll d1 * who.scars
 duration brief
   on struck
     if roll d2 is 1, expire
@@ -47,6 +51,7 @@ def number(random, depth=0):
             f"({left} + {right})",
             f"max({left}, {right})",
             f"half({left} * {right})",
+            "scars-of(troll)",
             f"(if {left} > 1 then {right} else 0)",
             f"count of (every n in 1 to 2 where n < {left})",
             f"roll (min({left}, 1) * 0 + 1)d(2 + min(max(a, 0), 1))",
