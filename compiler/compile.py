@@ -70,7 +70,7 @@ def _compile(loader: Loader, given: list[Unit], entries: Sequence[Entry], exampl
     command = Unit(Pack(name=_COMMAND), [])
     for unit in (loader.built_in, *given):
         command.use(unit)
-    context = Context([*loader.units(), command], report)
+    context = Context([*loader.units(), command], report, loader.offered_by)
     _check(context, given if examples else [])
     keys = tuple(_entry(context, command, number, entry) for number, entry in enumerate(entries))
     trees.build_step(context)

@@ -19,10 +19,12 @@ Result = TypeVar("Result")
 
 
 class Context:
-    def __init__(self, units: list[Unit], report: Report) -> None:
+    def __init__(
+        self, units: list[Unit], report: Report, offered_by: Callable[[str, Unit], list[str]]
+    ) -> None:
         self.units = units
         self.report = report
-        self.symbols = Symbols(units, report)
+        self.symbols = Symbols(units, report, offered_by)
         self.memo: dict[Any, Any] = {}
 
         self.declarations: dict[str, Declaration] = {}

@@ -1,11 +1,11 @@
 """What the compiler has to tell an author, and the small helpers that word it."""
 
 from collections.abc import Iterable
-from difflib import get_close_matches
 
 from attrs import frozen
 
 from ..grammar.source import Mistake, Span
+from ..grammar.spelling import near
 from ..runtime.errors import Place, RuleError
 
 
@@ -57,7 +57,7 @@ def place_of(span: Span) -> Place:
 
 
 def did_you_mean(name: str, known: Iterable[str]) -> str:
-    close = get_close_matches(name, sorted(set(known) - {name}), n=1, cutoff=0.7)
+    close = near(name, known)
     return f"did you mean `{close[0]}`?" if close else ""
 
 

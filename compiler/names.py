@@ -103,7 +103,12 @@ def report_missing(scope: Scope, ref: s.Ref, wanted: Type | None, also: tuple[st
         return is_thing and kind_of(context, symbol).isa(kind) if kind else is_value(symbol)
 
     words = [*scope.words(), *CONSTANTS, *also]
-    context.symbols.missing(scope.pack, ref, would_do, kind.name if kind else "value", words)
+    hint = "name a value with `let`, or declare it" + f"; at hand here: {listed(scope.words())}" * bool(
+        scope.words()
+    )
+    context.symbols.missing(
+        scope.pack, ref, would_do, kind.name if kind else "value", words, "" if kind else hint
+    )
 
 
 def _of_symbol(scope: Scope, found: list[Symbol], node: s.Node, as_family: bool) -> Typed:

@@ -35,6 +35,7 @@ def options_of(context: Context, tag: Symbol) -> Options:
             if (earlier := changed.get(name.key)) and earlier[0] not in pack.sees:
                 deed = f"change the option `{name.text}`"
                 conflict(context.report, deed, (pack, name.span), (earlier[0], earlier[1].span))
+                continue
             changed[name.key] = pack, name
             _change(context, tag, lines, pack, name, new)
     options = Options(lines)

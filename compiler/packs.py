@@ -96,6 +96,7 @@ class Loader:
         self._units: dict[Any, Unit] = {}
         self._given: dict[str, Unit] = {}
         self._linking: list[Unit] = []
+        self._on_offer: list[Unit] | None = None
 
     def load(self, paths: Sequence[Path]) -> list[Unit]:
         """The packs at `paths`. One of them with a `pack` line stands in for a shipped pack of that name."""
@@ -110,6 +111,20 @@ class Loader:
 
     def units(self) -> list[Unit]:
         return [self.built_in, *sorted(self._units.values(), key=lambda unit: unit.rank)]
+
+    def offered_by(self, name: str, user: Unit) -> list[str]:
+        """The shipped packs that declare `name`, and that `user` does not use."""
+        if self._on_offer is None:
+            self._on_offer = Loader(self.shelf, Report()).load(list(self.shipped.values()))
+        used = {unit.name for unit in (user, *user.sees)}
+        return [
+            unit.name
+            for unit in self._on_offer
+            if unit.name not in used
+            and any(
+                isinstance(one, s.Declaration) and one.name.last.key == name for one in unit.declarations()
+            )
+        ]
 
     def _read(self, path: Path) -> Unit:
         whole = path.resolve()
@@ -153,13 +168,17 @@ class Loader:
                 return self._refuse(unit, "limit", "This file is too big", name, help)
             text = path.read_text(encoding="utf-8") if text is None else text
         except UnicodeDecodeError as error:
-            line = error.object.count(b"\n", 0, error.start) + 1
-            help = "in your editor choose Save As, and set Encoding to UTF-8"
-            return self._refuse(unit, "encoding", "This file is not saved as UTF-8 text", name, help, line)
+            return self._refuse_encoding(unit, name, error.object.count(b"\n", 0, error.start) + 1)
         except OSError as error:
             message = f"This file cannot be read: {error.strerror}"
             return self._refuse(unit, "unreadable", message, name, "check that you may open it")
+        if "\0" in text:  # as in UTF-16, which can otherwise pass for UTF-8
+            return self._refuse_encoding(unit, name, text.count("\n", 0, text.index("\0")) + 1)
         return self._add(unit, Source(name, text))
+
+    def _refuse_encoding(self, unit: Unit, name: str, line: int) -> None:
+        help = "in your editor choose Save As, and set Encoding to UTF-8"
+        self._refuse(unit, "encoding", "This file is not saved as UTF-8 text", name, help, line)
 
     def _add(self, unit: Unit, source: Source) -> None:
         unit.files.append(file := self.shelf.parse(source, unit.is_shipped))

@@ -77,8 +77,13 @@ def among(*categories: str) -> Accept:
 
 
 class Symbols:
-    def __init__(self, units: list[Unit], report: Report) -> None:
+    """`offered_by` gives the shipped packs that declare a name, and that a pack does not use."""
+
+    def __init__(
+        self, units: list[Unit], report: Report, offered_by: Callable[[str, Unit], list[str]]
+    ) -> None:
         self.report = report
+        self.offered_by = offered_by
         self.units = {unit.name: unit for unit in units}
         self.by_key: dict[str, Symbol] = {}
         self.by_name: dict[str, list[Symbol]] = {}
@@ -151,8 +156,13 @@ class Symbols:
             self.report.error("ambiguous-name", message, span, f"write {listed(spellings, 'or')}", *related)
         return found[0] if len(found) == 1 else None
 
-    def missing(self, pack: Unit, ref: s.Ref, accept: Accept, noun: str, also: Iterable[str] = ()) -> None:
-        """Report a name that means nothing here. `also` are the other words that would have done."""
+    def missing(
+        self, pack: Unit, ref: s.Ref, accept: Accept, noun: str, also: Iterable[str] = (), hint: str = ""
+    ) -> None:
+        """Report a name that means nothing here.
+
+        `also` are the other words that would have done, and `hint` is the help if none is near.
+        """
         name = ref.last.key
         if pack.may_have_lost(name):
             return
@@ -164,7 +174,11 @@ class Symbols:
         visible = (one for one in self.by_key.values() if _is_visible(one, pack))
         known = {*also, *(one.name.key for one in visible if accept(one))}
         help = _as_subtraction(name, known) or did_you_mean(name, known)
-        help = help or "check the spelling, declare it, or add a `uses` line for the pack that has it"
+        if not help and (packs := self.offered_by(name, pack)):
+            help = (
+                f"if you mean the shipped one, add the line {listed((f'uses {one}' for one in packs), 'or')}"
+            )
+        help = help or hint or "check the spelling, declare it, or add a `uses` line for the pack that has it"
         what = "nothing" if noun == "value" else f"no {noun}"
         self.report.error("unknown-name", f"There is {what} called `{ref.span.text}`", ref.span, help)
 

@@ -9,14 +9,14 @@ from lark import Transformer, v_args
 
 from . import syntax as s
 from .lexer import Token, end_of_slot
-from .source import Mistake, Span
+from .source import LOOKALIKES, Mistake, Span
 
 Nodes = tuple[s.Node, ...]
 Parameters = tuple[s.Parameter, ...]
 
 
 def _name(token: Token) -> s.Name:
-    return s.Name(token.span, token.key, token.text)
+    return s.Name(token.span, token.key, token.text.translate(LOOKALIKES))
 
 
 def _ref(*tokens: Token) -> s.Ref:

@@ -85,7 +85,9 @@ def _check_letters(word: Token) -> None:
                 f"`{character}` ({unicodedata.name(character, 'an unknown character').lower()}) "
                 "cannot be used outside quotes",
                 word.span._replace(column=column, end_column=column + 1),
-                "delete it, or put the text in double quotes",
+                "start an option with `◆`, or with `cost 1`"
+                if character in "•●◇♢⬦"
+                else "delete it, or put the text in double quotes",
             )
 
 

@@ -1,10 +1,12 @@
 """Word a syntax error: what was being written, what went wrong, and what may come next."""
 
-from collections.abc import Sequence
-from difflib import get_close_matches
+from collections.abc import Callable, Sequence
+from itertools import takewhile
 
+from .habits import Habit, habit_in
 from .lexer import Token
 from .source import Mistake
+from .spelling import near
 
 # The first word of a line, what that line is called, and a right one.
 FORMS = {
@@ -38,17 +40,13 @@ FORMS = {
     "pack": ("pack", "pack tavern"),
 }
 
-# Habits from other languages.
-_HABITS = {
-    "==": "write `is`",
-    "!=": "write `is not`",
-    "!": "write `not`",
-    "&": "write `and`",
-    "|": "write `or`",
-    ";": "put each statement on its own line",
-    "'": "put text in double quotes",
-    "%": "write `remainder(a, b)`; a percentage has no space before its `%`",
+_DECLARATIONS = ("condition", "effect", "obstacle", "duration", "tree", "action", "extend", "replace")
+_PLACES = {word: word for word in ("kind", "tag", "tree", "action", "table", "rule")} | {
+    "event": "rule",
+    "example": "rule",
 }
+# Habits are sought in short lines only, since some patterns take long on a long one.
+_LONGEST_OUTLINE = 60
 _STANDS_FOR = {
     "NAME": "a name",
     "VERB": "a sentence",
@@ -63,68 +61,124 @@ _OPERATORS = {"+", "-", "*", "/", "<", "<=", ">", ">=", "is", "has", "and", "or"
 _LAYOUT = ("_NL", "_INDENT", "_DEDENT")
 
 
-def explain(tokens: Sequence[Token], index: int, expected: set[str]) -> Mistake:
-    token = tokens[index]
+Line = Sequence[Token]
+
+
+def explain(tokens: Line, index: int, expected: set[str], reach: Callable[[Line], int] | None) -> Mistake:
+    """The mistake may be on an earlier line than `tokens[index]`, the token that the parser stopped at.
+
+    For a declaration, `reach` tells how far the parser would get with other tokens.
+    """
+    token, line = tokens[index], _line_before(tokens, index)
     if expected == {"_INDENT"}:
         head = _line_before(tokens, index - 1)
         span = head[0].span.to(head[-1].span)
         return Mistake(
             f"This {_called(head)} has nothing under it", span, "indent the lines that belong to it"
         )
-    if token.type == "_INDENT" or _under_a_plain_sentence(tokens, index):
-        first = [*_line_before(tokens, index), token][0]
+    above = _enclosing(tokens, index)
+    rest = list(takewhile(lambda one: one.type not in _LAYOUT, tokens[index:]))
+    for suspect in (line, *above[-1:]):
+        if suspect and reach and (mistake := _misspelt(suspect[0], tokens, index + len(rest), reach)):
+            return mistake
+    if mistake := _false_heading(above):
+        return mistake
+    if token.type == "_INDENT":
         message = "This line is indented, but the line above it does not start a block"
-        return Mistake(message, first.span, "line it up with the line above", "indentation")
-    line = _line_before(tokens, index)
+        return Mistake(message, token.span, "line it up with the line above", "indentation")
     if not line:
-        return Mistake(
-            f"A line here cannot start with `{token.text}`", token.span, _mend(token, line, expected)
-        )
-    if token.type == "_NL":
+        message = f"A line here cannot start with `{token.text}`"
+    elif token.type == "_NL":
         message = f"This {_called(line)} is unfinished"
     else:
         message = f"This {_called(line)} cannot go on with `{token.text}`"
+    if habit := _habit(_place(above) if reach else "entry", line, rest):
+        return Mistake(habit.message or message, token.span, habit.help)
     return Mistake(message, token.span, _mend(token, line, expected))
 
 
-def _line_before(tokens: Sequence[Token], index: int) -> Sequence[Token]:
+def _line_before(tokens: Line, index: int) -> Line:
     start = index
     while start and tokens[start - 1].type not in _LAYOUT:
         start -= 1
     return tokens[start:index]
 
 
-def _under_a_plain_sentence(tokens: Sequence[Token], index: int) -> bool:
-    """The grammar lets any sentence open a rider's block, but only `give` means to."""
-    line = _line_before(tokens, index)
-    start = index - len(line)
-    if len(line) > 1 or start < 3 or tokens[start - 1].type != "_INDENT":
-        return False
-    above = _line_before(tokens, start - 2)
-    return (
-        bool(above)
-        and above[0].span.column > 1
-        and above[0].type == "WORD"
-        and above[0].key not in (*FORMS, "give", "replace")
-        and len(above) > 1
-        and not any(token.key in ("chooses", "under", ":", "if") for token in above)
+def _enclosing(tokens: Line, index: int) -> list[Line]:
+    """The lines that the token stands under, from the declaration's first line inward."""
+    openers: list[int] = []
+    for at, token in enumerate(tokens[:index]):
+        if token.type == "_INDENT":
+            openers.append(at - 1)
+        elif token.type == "_DEDENT":
+            openers.pop()
+    return [_line_before(tokens, end) for end in openers]
+
+
+def _place(above: Sequence[Line]) -> str:
+    if not above:
+        return "top"
+    word = next((token.key for token in above[0] if token.key not in ("extend", "replace")), "")
+    place = _PLACES.get(word, "rule" if word in ("on", "before") else "thing")
+    if len(above) == 1 or place == "tree":
+        return place
+    return "thing" if above[-1][0].key == "give" else "rule"
+
+
+def _habit(place: str, before: Line, rest: Line) -> Habit | None:
+    if len(before) + len(rest) > _LONGEST_OUTLINE:
+        return None
+    first, second = (
+        "".join({"STRING": '" ', "DIAMONDS": "◆ "}.get(one.type, f"{one.key[:40]} ") for one in part)
+        for part in (before, rest)
+    )
+    return habit_in(f"{place}: {first}▸ {second}")
+
+
+def _false_heading(above: Sequence[Line]) -> Mistake | None:
+    """A line can read well alone, and only what is indented under it show that it was meant otherwise."""
+    if len(above) < 2 or above[-1][0].type != "WORD":
+        return None
+    *outer, line = above
+    # The grammar lets any sentence open a rider's block, but only `give` means to.
+    is_answer = any(token.key in ("choose", "chooses") for token in outer[-1])
+    is_heading = (line[0].key in (*FORMS, "give") and line[0].key != "for") or any(
+        token.key in ("chooses", "choose", "each", ":") for token in line
+    )
+    if _place(outer) != "rule" or is_answer or is_heading:
+        return None
+    habit = _habit("rule", line, ())
+    return Mistake(
+        "This line has others indented under it, but it does not start a block",
+        line[0].span.to(line[-1].span),
+        habit.help if habit else "line them up with it",
+        "indentation",
     )
 
 
-def _form(line: Sequence[Token]) -> tuple[str, str] | None:
+def _misspelt(first: Token, tokens: Line, end: int, reach: Callable[[Line], int]) -> Mistake | None:
+    """Whether a keyword in place of a line's first word would get the parser past `end`."""
+    for word in near(first.key, [*FORMS, *_DECLARATIONS], cutoff=0.75) if first.type == "WORD" else ():
+        if reach([Token("WORD", word, word, one.span) if one is first else one for one in tokens]) > end:
+            help = f"did you mean `{word}`?" + (
+                f" A right line is `{FORMS[word][1]}`" if word in FORMS else ""
+            )
+            return Mistake(f"No line like this starts with `{first.text}`", first.span, help)
+    return None
+
+
+def _form(line: Line) -> tuple[str, str] | None:
     words = [token for token in line[:2] if token.key not in ("extend", "replace")]
     if not words or (len(line) > 1 and line[1].key == ":"):
         return None
     return FORMS.get("◆" if words[0].type == "DIAMONDS" else words[0].key)
 
 
-def _called(line: Sequence[Token]) -> str:
+def _called(line: Line) -> str:
     return (_form(line) or ("line",))[0]
 
 
-def _mend(token: Token, line: Sequence[Token], expected: set[str]) -> str:
-    if token.key in _HABITS:
-        return _HABITS[token.key]
+def _mend(token: Token, line: Line, expected: set[str]) -> str:
     opener = token if token.key == "if" and "NUMBER" in expected else line[-1] if line else token
     if opener.key in ("every", "any") or (opener is token and token.key == "if" and line):
         return f"put the whole of `{opener.text} …` in brackets"
@@ -136,11 +190,8 @@ def _mend(token: Token, line: Sequence[Token], expected: set[str]) -> str:
         )
     if token.type == "WORD":
         keywords = [word for word in expected if word.islower() and len(word) > 2]
-        if near := get_close_matches(token.key, keywords, n=1, cutoff=0.75):
-            return f"did you mean `{near[0]}`?"
-    if len(line) == 1 and (near := get_close_matches(line[0].key, FORMS, n=1, cutoff=0.75)) != [line[0].key]:
-        for word in near:
-            return f"did you mean `{word}`? A right line is `{FORMS[word][1]}`"
+        for word in near(token.key, keywords, cutoff=0.75)[:1]:
+            return f"did you mean `{word}`?"
     form = _form(line)
     return f"expected {_listed(expected)}" + (f", as in `{form[1]}`" if form else "")
 
@@ -152,6 +203,8 @@ def _listed(expected: set[str]) -> str:
         expected = expected - _VALUE - _OPEN_VALUE
     if "VERB" in expected:
         expected = expected - {"let", "set", "change", "say", "result", "expect", "choose", ">", "»", "NAME"}
+    if "NAME" in expected:  # these are legal after any sentence, and never what was meant
+        expected = expected - {"only", "quietly", "chooses"}
     words += [f"`{word}`" for word in sorted(expected - _OPERATORS) if not word.isupper()]
     words += [_STANDS_FOR[word] for word in _STANDS_FOR if word in expected]
     words = words or [f"`{word}`" for word in sorted(expected & _OPERATORS)] or ["another line"]

@@ -85,7 +85,7 @@ def _parse_line(start: str, tokens: list[Token]) -> Node:
     try:
         return _parser().parse(start, tokens)
     except _Stuck as stuck:
-        raise messages.explain(tokens, stuck.index, stuck.expected) from None
+        raise messages.explain(tokens, stuck.index, stuck.expected, None) from None
 
 
 def _parse_declaration(lines: list[layout.Line]) -> Node | None:
@@ -98,15 +98,24 @@ def _parse_declaration(lines: list[layout.Line]) -> Node | None:
         try:
             return _parser().parse("declaration", tokens)
         except _Stuck as stuck:
-            index = stuck.index - 1 if stuck.expected == {"_INDENT"} else stuck.index
-            line, mistake = stream[index][1], messages.explain(tokens, stuck.index, stuck.expected)
+            mistake = messages.explain(tokens, stuck.index, stuck.expected, _reach)
         except Mistake as found:
             mistake = found
-            line = next(line for token, line in reversed(stream) if token.span.line <= found.span.line)
+        line = next(line for token, line in reversed(stream) if token.span.line <= mistake.span.line)
         if line.mistake:
             break
         line.mistake = mistake
     return None
+
+
+def _reach(tokens: Sequence[Token]) -> int:
+    try:
+        _parser().parse("declaration", tokens)
+    except _Stuck as stuck:
+        return stuck.index
+    except Mistake:
+        return 0
+    return len(tokens)
 
 
 class _Parser:

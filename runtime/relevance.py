@@ -1,4 +1,4 @@
-"""Leave out of exact odds the number fields that cannot affect the result, such as a tally that is only logged.
+"""Leave out of exact odds the number fields that cannot affect the result, such as a mere tally.
 
 Which procedures a question runs is known only by running it. So a field counts as idle while no procedure
 linked so far depends on it, and the driver starts again if one that does turns up after a change was skipped.

@@ -130,9 +130,10 @@ def present(
         terminal.aside(f"warning: {warning}", fg="yellow")
     if chart:
         from ..charts import as_svg
+        from ..files import write_text
 
         try:
-            chart.write_text(as_svg(sheet_of(found)), encoding="utf-8")
+            write_text(chart, as_svg(sheet_of(found)))
         except OSError as error:
             raise click.UsageError(
                 terminal.safe(f"The chart cannot be written to {chart}: {error.strerror}")

@@ -8,7 +8,7 @@ from pathlib import Path
 import click
 
 from ...compiler.diagnostics import Report, did_you_mean, listed
-from ...compiler.packs import Loader
+from ...compiler.packs import Loader, shipped_packs
 from ...grammar.source import fold
 from ...runtime.model import BUILT_IN, Blueprint, Declaration
 from .. import library, terminal
@@ -26,6 +26,8 @@ def list_(word: str | None, packs: list[Path], as_json: bool) -> None:
     """
     if not packs and not word:
         return _list_shipped(as_json)
+    if word and not packs and fold(word) in shipped_packs(library.SHIPPED):
+        packs, word = [library.locate(word)], None
     game, _ = options.load(packs, (), as_json)
     found = [one for one in game.program.declarations.values() if one.pack != BUILT_IN or not packs]
     if word:

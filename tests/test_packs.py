@@ -1,0 +1,75 @@
+"""The shipped packs: their examples, their scenes, and the counts that their games give."""
+
+from pathlib import Path
+
+import pytest
+from rulebrew.compiler.packs import shipped_packs
+from rulebrew.dsl import library
+from rulebrew.dsl.reports import render, render_failure
+from rulebrew.dsl.running import run_example
+from rulebrew.runtime.model import Effect, Tag
+
+PATHS = shipped_packs(library.SHIPPED) | {
+    path.stem: path for path in sorted(Path(__file__).parent.parent.glob("docs/examples/*.rules"))
+}
+PACKS = {name: library.compile_together([path]) for name, path in PATHS.items()}
+SCENES = {
+    "orcus": [
+        "skirmish",
+        *(f"play-challenge {one}" for one in ("dukes-intervention", "kingport-escape", "burning-building")),
+    ],
+    "open-legend": ["locked-door"],
+    "open-legend-effects": ["toll-bridge"],
+    "complex-challenges": ["kings-council", "forest-crossing"],
+    "orr": ["ten-day-journey", "jailbreak"],
+    "reactive-combat": ["tavern-encounter", "ambush-in-the-ruins", "duel-at-the-temple"],
+}
+
+
+@pytest.mark.parametrize("name", PACKS)
+def test_it_compiles_cleanly(name):
+    assert not PACKS[name].diagnostics, "\n".join(map(render, PACKS[name].diagnostics))
+
+
+@pytest.mark.parametrize(
+    ("game", "example"),
+    [
+        pytest.param(pack.game, example, id=f"{name}: {example.title}")
+        for name, pack in PACKS.items()
+        for example in (pack.game.program.examples if pack.game else ())
+    ],
+)
+def test_example(game, example):
+    outcome = run_example(game, example)
+    assert not outcome.error, "\n".join([*outcome.log, render_failure(outcome.error)])
+
+
+@pytest.mark.parametrize(("pack", "scene"), [(pack, one) for pack in SCENES for one in SCENES[pack]])
+def test_a_scene_plays_to_its_end_with_or_without_a_log(command, pack, scene):
+    narrated = command("run", scene, "--with", pack, "--seed", 0, "--json")
+    assert narrated["log"]
+    outcomes = command("simulate", scene, "--with", pack, "--seed", 0, "--trials", 1, "--json")["outcomes"]
+    assert narrated["result"] in [one["value"] for one in outcomes if one["probability"] == 1]
+
+
+def declared(pack, cls):
+    return [one for one in PACKS[pack].game.program.declarations.values() if isinstance(one, cls)]
+
+
+def test_orcus_has_every_tag_option_and_upgrade():
+    def upgrades(option):
+        return sum(1 + upgrades(upgrade) for upgrade in option.upgrades)
+
+    tags = declared("orcus", Tag)
+    options = [option for tag in tags for option in tag.options]
+    assert (len(tags), len(options), sum(map(upgrades, options))) == (17, 77, 31)
+
+
+def test_open_legend_has_every_bane_and_boon():
+    words = [one.word for one in declared("open-legend-effects", Effect)]
+    assert (words.count("bane"), words.count("boon")) == (27, 32)
+
+
+def test_each_shipped_pack_credits_its_game():
+    assert all(PACKS[name].game.program.packs[-1].credit for name in SCENES)
+    assert set(SCENES) == set(shipped_packs(library.SHIPPED))
