@@ -2,26 +2,48 @@
 
 from __future__ import annotations
 
-from attrs import field, frozen
+from typing import TypeVar, dataclass_transform
+
+from attrs import field, fields, frozen
 
 from .source import Span
 
+_Class = TypeVar("_Class", bound=type)
 
-@frozen
+
+@dataclass_transform(frozen_default=True, field_specifiers=(field,))
+def _node(cls: _Class) -> _Class:
+    """Nodes share their comparisons, since making each class its own would slow the start of every command."""
+    return frozen(cls, eq=False, repr=False)
+
+
+@_node
 class Node:
-    span: Span = field(eq=False, repr=False)  # formatting moves a line without changing it
+    span: Span = field(eq=False)  # formatting moves a line without changing it
+
+    def parts_compared(self) -> tuple[object, ...]:
+        return tuple([getattr(self, one.name) for one in fields(type(self)) if one.eq])
+
+    def __eq__(self, other: object) -> bool:
+        return type(other) is type(self) and self.parts_compared() == other.parts_compared()
+
+    def __hash__(self) -> int:
+        return hash(self.parts_compared())
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}{self.parts_compared()}"
 
 
 # Expressions
 
 
-@frozen
+@_node
 class Name(Node):
     key: str
     text: str = field(eq=False)
 
 
-@frozen
+@_node
 class Ref(Node):
     """A name that may be qualified: `dazed`, `orcus.dazed`."""
 
@@ -32,24 +54,24 @@ class Ref(Node):
         return self.parts[-1]
 
 
-@frozen
+@_node
 class Number(Node):
     value: int
 
 
-@frozen
+@_node
 class Decimal(Node):
     """`10.5` or `55%`, kept as written because it is compared to those digits."""
 
     digits: str
 
 
-@frozen
+@_node
 class Text(Node):
     parts: tuple[str | Node, ...]
 
 
-@frozen
+@_node
 class Dice(Node):
     """`notation` has `#` in place of each bracketed value."""
 
@@ -57,24 +79,24 @@ class Dice(Node):
     values: tuple[Node, ...]
 
 
-@frozen
+@_node
 class List(Node):
     items: tuple[Node, ...]
 
 
-@frozen
+@_node
 class Range(Node):
     low: Node
     high: Node
 
 
-@frozen
+@_node
 class Member(Node):
     owner: Node
     name: Name
 
 
-@frozen
+@_node
 class Argument(Node):
     """A value with its label: `sort: fire`, `might = 3`, or `to target` in a sentence."""
 
@@ -82,13 +104,13 @@ class Argument(Node):
     value: Node
 
 
-@frozen
+@_node
 class Call(Node):
     callee: Node
     arguments: tuple[Node, ...]
 
 
-@frozen
+@_node
 class Prefix(Node):
     """`-x`, `+x`, `not x`, `roll x`, `roll each x` or `new x`."""
 
@@ -96,13 +118,13 @@ class Prefix(Node):
     operand: Node
 
 
-@frozen
+@_node
 class Of(Node):
     word: Name
     operand: Node
 
 
-@frozen
+@_node
 class Chain(Node):
     """Operators of one strength, left to right. Flat, so that a long sum is not a deep tree."""
 
@@ -110,28 +132,28 @@ class Chain(Node):
     operators: tuple[str, ...]
 
 
-@frozen
+@_node
 class Compare(Node):
     left: Node
     operator: str
     right: Node
 
 
-@frozen
+@_node
 class Has(Node):
     holder: Node
     held: Node
     source: Node | None
 
 
-@frozen
+@_node
 class Conditional(Node):
     test: Node
     then: Node
     otherwise: Node
 
 
-@frozen
+@_node
 class Selection(Node):
     """`foe in enemies where … sorted by …`. With no `in`, the name is a kind."""
 
@@ -141,7 +163,7 @@ class Selection(Node):
     order: Node | None
 
 
-@frozen
+@_node
 class Query(Node):
     quantifier: str
     selection: Selection
@@ -157,12 +179,12 @@ class Block:
     lines: tuple[Node, ...]
 
 
-@frozen
+@_node
 class Broken(Node):
     """Stands for a line whose mistake has been reported."""
 
 
-@frozen
+@_node
 class Sentence(Node):
     verb: Ref
     arguments: tuple[Node, ...]
@@ -170,7 +192,7 @@ class Sentence(Node):
     only: tuple[Ref, ...] = ()
 
 
-@frozen
+@_node
 class Rider(Node):
     """`give target until …` above the hooks and modifiers of a trait with no name."""
 
@@ -178,19 +200,19 @@ class Rider(Node):
     block: Block
 
 
-@frozen
+@_node
 class Quietly(Node):
     statement: Node
 
 
-@frozen
+@_node
 class Let(Node):
     name: Name
     type: Type | None
     value: Node
 
 
-@frozen
+@_node
 class Assign(Node):
     """`set X to V`, or `change X by V`."""
 
@@ -199,22 +221,22 @@ class Assign(Node):
     relative: bool
 
 
-@frozen
+@_node
 class Say(Node):
     value: Node
 
 
-@frozen
+@_node
 class Result(Node):
     value: Node
 
 
-@frozen
+@_node
 class Expect(Node):
     test: Node
 
 
-@frozen
+@_node
 class Step(Node):
     count: int
     toward: Node
@@ -222,38 +244,38 @@ class Step(Node):
     source: Node | None
 
 
-@frozen
+@_node
 class If(Node):
     branches: tuple[tuple[Node, tuple[Node, ...]], ...]
     otherwise: tuple[Node, ...]
 
 
-@frozen
+@_node
 class While(Node):
     test: Node
     body: tuple[Node, ...]
 
 
-@frozen
+@_node
 class Repeat(Node):
     times: Node
     body: tuple[Node, ...]
 
 
-@frozen
+@_node
 class ForEach(Node):
     selection: Selection
     body: tuple[Node, ...]
 
 
-@frozen
+@_node
 class Answer(Node):
     name: Name
     guard: Node | None
     block: Block
 
 
-@frozen
+@_node
 class Choose(Node):
     chooser: Node | None
     is_quiet: bool
@@ -261,7 +283,7 @@ class Choose(Node):
     answers: tuple[Node, ...]
 
 
-@frozen
+@_node
 class Pick(Node):
     chooser: Node | None
     is_quiet: bool
@@ -273,13 +295,13 @@ class Pick(Node):
 # The lines of declarations
 
 
-@frozen
+@_node
 class Type(Node):
     name: Ref
     lists: int = 0
 
 
-@frozen
+@_node
 class Parameter(Node):
     name: Name
     type: Type
@@ -287,7 +309,7 @@ class Parameter(Node):
     word: Name | None = None  # the little word that brings it into a sentence
 
 
-@frozen
+@_node
 class Field(Node):
     name: Name
     type: Type
@@ -297,7 +319,7 @@ class Field(Node):
     default: tuple[Node, ...] | None
 
 
-@frozen
+@_node
 class Property(Node):
     name: Name
     values: tuple[Node, ...]
@@ -312,7 +334,7 @@ class Whose:
     priority: int
 
 
-@frozen
+@_node
 class Hook(Node):
     before: bool
     event: Ref
@@ -321,7 +343,7 @@ class Hook(Node):
     body: tuple[Node, ...] = ()
 
 
-@frozen
+@_node
 class Modifier(Node):
     stat: Ref
     whose: Whose
@@ -331,7 +353,7 @@ class Modifier(Node):
     guard: Node | None
 
 
-@frozen
+@_node
 class Option(Node):
     """A `◆` line, or a `+◆` line under one."""
 
@@ -344,21 +366,21 @@ class Option(Node):
     block: Block
 
 
-@frozen
+@_node
 class TreeNode(Node):
     name: Ref
     under: Ref | None
     children: tuple[Node, ...]
 
 
-@frozen
+@_node
 class ActionLine(Node):
     effect: Node
     enhances: bool
     repeats: bool
 
 
-@frozen
+@_node
 class Band(Node):
     """The numbers that a row covers. An open end is None."""
 
@@ -366,7 +388,7 @@ class Band(Node):
     high: int | None
 
 
-@frozen
+@_node
 class Row(Node):
     """A row holds either values or statements."""
 
@@ -375,12 +397,12 @@ class Row(Node):
     body: tuple[Node, ...]
 
 
-@frozen
+@_node
 class Replacement(Node):
     line: Node
 
 
-@frozen
+@_node
 class Removal(Node):
     target: Node
 
@@ -388,7 +410,7 @@ class Removal(Node):
 # Declarations
 
 
-@frozen
+@_node
 class Declaration(Node):
     """Anything with a name. `word` is `tag`, `rule`, `creature`… and `span` is its first line."""
 
@@ -402,18 +424,18 @@ class Declaration(Node):
     keys: tuple[Parameter, ...] = ()  # of a lookup table
 
 
-@frozen
+@_node
 class Pack(Node):
     name: Ref
     block: Block
 
 
-@frozen
+@_node
 class Uses(Node):
     packs: tuple[Node, ...]
 
 
-@frozen
+@_node
 class Example(Node):
     title: str
     block: Block

@@ -118,6 +118,8 @@ def flow(nodes: Sequence[Node], start: int, *, exactly: bool) -> Flow:
             river.pass_on(first, row)
             continue
         rows: dict[int, Chance] = {number: nodes[number] for number in component}  # type: ignore[misc]
+        if len(rows) == 2 and river.pass_round(rows):
+            continue
         solved = eliminated(rows, rounding=not river.is_exact)
         if solved is None and river.is_exact:
             river.round_off()
@@ -151,6 +153,18 @@ class _River:
         elif mass:
             for target, weight in zip(targets, weights, strict=True):
                 masses[target] = held(target, 0) + mass * weight // denominator
+
+    def pass_round(self, rows: dict[int, Chance]) -> bool:
+        """The commonest loop, two sides that miss in turn, by formula. False if this is not such a loop."""
+        (first, one), (second, other) = rows.items()
+        if len(one.targets) != 2 or len(other.targets) != 2 or len({*one.targets, *other.targets}) != 4:
+            return False
+        at, back = one.targets.index(second), other.targets.index(first)
+        onward, out = one.weights[at], one.weights[1 - at]
+        weights = (other.weights[1 - back] * onward, out * other.denominator)
+        self.pass_on(second, other)
+        self.pass_on(first, Chance((other.targets[1 - back], one.targets[1 - at]), weights, sum(weights)))
+        return True
 
     def _grow(self, factor: int) -> None:
         if len(self.masses) > 1 and factor < 1 << 16:

@@ -1,6 +1,6 @@
 """The driver that takes every result of every roll, and maps out the states that a rule can reach."""
 
-from collections import deque
+from collections import defaultdict, deque
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
@@ -70,7 +70,9 @@ class Graph:
         self.has_tail = False
         self.defaulted: dict[Any, None] = {}  # the default answers that were taken
         self._freezer = Freezer(machine)
-        self._numbers: dict[Any, int] = {}
+        self._ends: dict[Any, int] = {}  # the nodes for results and errors
+        # The nodes for stops: by all but the top frame, which is all that most rolls change, and then by it.
+        self._stops: defaultdict[tuple[Any, int, State], dict[Any, int]] = defaultdict(dict)
         self._queue: deque[int] = deque()
         self._groupers: dict[Point, Grouper] = {}
         self._distributions: dict[Roll, tuple[Distribution, Plan, int]] = {}
@@ -136,15 +138,17 @@ class Graph:
             whole, plan, lost = self._distributions.get(request) or self._distribution(request, state)
             is_last = frame[0].hands_back and all(under[0].hands_back for under in below[1:])
             plan, denominator = plan if is_last else self._planned(state, whole) or plan, whole.denominator
-        likelihood, numbers = self.likelihood, self._numbers
+        likelihood, following, frames = self.likelihood, None, {}
         targets, mine = [], likelihood[number]
-        for value, chance, shortcut in zip(plan.values, plan.chances, plan.shortcuts, strict=False):
-            if is_last:
+        for value, chance, shortcut in plan.steps:
+            if shortcut:
+                roll, written, pick = shortcut
+                if roll is not following:
+                    following, frames = roll, self._stops[roll, position, below]
+                top = pick(frame + written)
+                target = frames.get(top) or self._wait(frames, (roll, position, below, top))
+            elif is_last:
                 target = self._result(value)
-            elif shortcut:
-                following, written, pick = shortcut
-                key = (following, position, below, pick(frame + written))
-                target = numbers.get(key) or self._wait(key)
             else:
                 self._freezer.thaw(state)
                 target = self._follow(self.machine.advance, value, position)
@@ -209,23 +213,23 @@ class Graph:
         assert not isinstance(request, Measure)
         state = self._freezer.freeze()
         self.work += 2 * len(state) + 4 * (MAX_STEPS - machine.fuel) + 20 * len(machine.made)
-        key = (request, position, state[:-1], state[-1])
-        return self._numbers.get(key) or self._wait(key)
+        frames = self._stops[request, position, state[:-1]]
+        return frames.get(state[-1]) or self._wait(frames, (request, position, state[:-1], state[-1]))
 
     def _result(self, value: Any) -> int:
         result = value if type(value) is int else portable(value)
-        return self._numbers.get(key := (type(result), result)) or self._node(key, Done(result))
+        return self._ends.get(key := (type(result), result)) or self._node(key, Done(result))
 
-    def _wait(self, key: Stop) -> int:
-        self._numbers[key] = number = len(self.nodes)
+    def _wait(self, frames: dict[Any, int], stop: Stop) -> int:
+        frames[stop[-1]] = number = len(self.nodes)
         self.nodes.append(None)
         self.likelihood.append(0.0)
-        self.waiting[number] = key
+        self.waiting[number] = stop
         self._queue.append(number)
         return number
 
     def _node(self, key: Any, node: Node) -> int:
-        number = self._numbers.setdefault(key, len(self.nodes))
+        number = self._ends.setdefault(key, len(self.nodes))
         if number == len(self.nodes):
             self.nodes.append(node)
             self.likelihood.append(0.0)

@@ -33,18 +33,15 @@ class Shortcut(NamedTuple):
 
 
 class Plan(NamedTuple):
-    """One result for each group, with the group's weight."""
+    """For each group: one of its results, its rough chance and any shortcut; and its weight."""
 
-    values: Sequence[Any]
+    steps: Sequence[tuple[Any, float, Shortcut | None]]
     weights: Sequence[int]
-    chances: Sequence[float]
-    shortcuts: Sequence[Shortcut | None]
 
 
 def plan_of(values: Sequence[Any], weights: Sequence[int], denominator: int, shortcuts: Any = None) -> Plan:
-    return Plan(
-        values, weights, [weight / denominator for weight in weights], shortcuts or [None] * len(values)
-    )
+    chances = [weight / denominator for weight in weights]
+    return Plan(list(zip(values, chances, shortcuts or [None] * len(values), strict=True)), weights)
 
 
 class Grouper:
@@ -80,7 +77,7 @@ class Grouper:
         except (RuleError, RecursionError):  # the real step will meet it, and say where
             self.patience = 0
             return None
-        has_gained = len(plan.values) < len(whole.values) or any(plan.shortcuts)
+        has_gained = len(plan.steps) < len(whole.values) or any(shortcut for _, _, shortcut in plan.steps)
         self.patience = _PATIENCE if has_gained else self.patience - 1
         if not self.needs_world and len(self.known) < _MOST_REMEMBERED:
             self.known[id(whole), self.read(frame)] = plan

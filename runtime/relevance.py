@@ -24,24 +24,29 @@ class Relevance:
     def __init__(self, game: Game) -> None:
         self.game = game
         self.skipped: set[str] = set()
-        # The runtime itself reads the fields of the built-in kinds.
-        built_in = (one for one in game.program.blueprints.values() if one.pack == BUILT_IN)
-        self._needed = {spec.name for one in built_in for spec in one.fields}
+        self._needed: set[str] = set()
         self._seen: set[str] = set()
         self._linked = 0
 
     def skips(self, name: str) -> bool:
         """Whether a change to this field can be left unmade."""
         if name not in self._needed:
-            self.check()
+            self._catch_up()
         if name in self._needed:
             return False
         self.skipped.add(name)
         return True
 
     def check(self) -> None:
-        """Take in the procedures that were linked since the last time. Raises Stale."""
+        """Raises Stale if a change was wrongly skipped."""
+        if self.skipped:
+            self._catch_up()
+
+    def _catch_up(self) -> None:
         game = self.game
+        if not self._linked:  # the runtime itself reads the fields of the built-in kinds
+            built_in = (one for one in game.program.blueprints.values() if one.pack == BUILT_IN)
+            self._needed.update(spec.name for one in built_in for spec in one.fields)
         if (linked := len(game.quiet) + len(game.formulas)) != self._linked:
             self._linked = linked
             for key in {*game.quiet, *game.formulas} - self._seen:
