@@ -2,6 +2,7 @@
 
 from collections import defaultdict, deque
 from collections.abc import Callable, Sequence
+from itertools import count
 from typing import Any, NamedTuple
 
 from .answers import Script
@@ -138,6 +139,9 @@ class Graph:
             whole, plan, lost = self._distributions.get(request) or self._distribution(request, state)
             is_last = frame[0].hands_back and all(under[0].hands_back for under in below[1:])
             plan, denominator = plan if is_last else self._planned(state, whole) or plan, whole.denominator
+            if is_last and not request.each:
+                self.nodes[number] = self._totals(whole, lost)
+                return
         likelihood, following, frames = self.likelihood, None, {}
         targets, mine = [], likelihood[number]
         for value, chance, shortcut in plan.steps:
@@ -164,6 +168,19 @@ class Graph:
             self.nodes[number] = Chance((*targets, CUT), (*plan.weights, lost), denominator)
         else:
             self.nodes[number] = Chance(tuple(targets), plan.weights, denominator)
+
+    def _totals(self, whole: Distribution, lost: int) -> Chance:
+        """The node for a roll whose total is the result."""
+        ends = self._ends
+        new = [total for total in whole.values if total not in ends]
+        ends.update(zip(new, count(len(self.nodes))))
+        self.nodes += map(Done, new)
+        self.likelihood += [0.0] * len(new)
+        self.work += len(whole.values)
+        targets = tuple(map(ends.__getitem__, whole.values))
+        if lost:
+            return Chance((*targets, CUT), (*whole.weights, lost), whole.denominator)
+        return Chance(targets, whole.weights, whole.denominator)
 
     def _planned(self, state: State, whole: Distribution) -> Plan | None:
         frame = state[-1]
@@ -218,7 +235,8 @@ class Graph:
 
     def _result(self, value: Any) -> int:
         result = value if type(value) is int else portable(value)
-        return self._ends.get(key := (type(result), result)) or self._node(key, Done(result))
+        key = result if type(result) is int else (type(result), result)  # so that true is not 1
+        return self._ends.get(key) or self._node(key, Done(result))
 
     def _wait(self, frames: dict[Any, int], stop: Stop) -> int:
         frames[stop[-1]] = number = len(self.nodes)
