@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 from ..runtime import outcomes
 from ..runtime.things import spelled
@@ -68,6 +68,19 @@ def by_parameter(found: Sequence[Figures]) -> Sheet:
 
 def sheet_of(found: Sequence[Figures]) -> Sheet:
     return by_parameter(found) if found[0].entry.given else by_result(found)
+
+
+def without_tails(sheet: Sheet) -> Sheet:
+    """For a chart of many results: leave out those at each end that are too unlikely to be seen."""
+    if sheet.axis != "result" or len(sheet.labels) <= 30:
+        return sheet
+    tallest = [max(column) for column in zip(*(one.points for one in sheet.series), strict=True)]
+    least = max(tallest) / 1000
+    seen = [at for at, chance in enumerate(tallest) if chance >= least]
+    kept = slice(seen[0], seen[-1] + 1)
+    return Sheet(
+        sheet.axis, sheet.labels[kept], [evolve(one, points=one.points[kept]) for one in sheet.series]
+    )
 
 
 def title_of(series: Series, sheet: Sheet) -> str:

@@ -143,6 +143,13 @@ def test_text_stays_text_in_csv_and_in_a_chart(command, tmp_path):
     assert "<b>&" in [element.text for element in ElementTree.parse(chart).iter()]
 
 
+def test_a_chart_leaves_out_a_tail_that_could_not_be_seen(command, tmp_path):
+    command("odds", "d6!", "--chart", chart := tmp_path / "chart.svg")
+    texts = [element.text or "" for element in ElementTree.parse(chart).iter()]
+    # Each explosion is a sixth as likely, so the fourth, from 25 up, is the first under a thousandth.
+    assert max(int(text) for text in texts if text.isdigit()) == 23
+
+
 @pytest.mark.parametrize(
     "arguments",
     [
