@@ -13,7 +13,7 @@ _Class = TypeVar("_Class", bound=type)
 
 @dataclass_transform(frozen_default=True, field_specifiers=(field,))
 def _node(cls: _Class) -> _Class:
-    """Nodes share their comparisons, since making each class its own would slow the start of every command."""
+    """Nodes share their comparisons, since making them for each class would slow every command's start."""
     return frozen(cls, eq=False, repr=False)
 
 
