@@ -228,7 +228,10 @@ class Graph:
             self.work += 3 + 4 * (MAX_STEPS - machine.fuel)
             return self._result(request.result)
         assert not isinstance(request, Measure)
-        state = self._freezer.freeze()
+        # A rule that only hands its roll back is as good as over, and its caller may merge more results.
+        state = (
+            _without_hand_backs(self._freezer.freeze()) if type(request) is Roll else self._freezer.freeze()
+        )
         self.work += 2 * len(state) + 4 * (MAX_STEPS - machine.fuel) + 20 * len(machine.made)
         frames = self._stops[request, position, state[:-1]]
         return frames.get(state[-1]) or self._wait(frames, (request, position, state[:-1], state[-1]))
@@ -252,3 +255,10 @@ class Graph:
             self.nodes.append(node)
             self.likelihood.append(0.0)
         return number
+
+
+def _without_hand_backs(state: State) -> State:
+    top = len(state) - 1
+    while top > 1 and state[top][0].hands_back and state[top - 1][0].is_call:
+        top -= 1
+    return state[: top + 1]

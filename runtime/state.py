@@ -22,7 +22,7 @@ State = tuple[Any, ...]
 class Point:
     """A place in a routine where a frame can wait, with the locals that matter after it."""
 
-    __slots__ = ("at", "hands_back", "live", "read", "routine", "spread")
+    __slots__ = ("at", "hands_back", "is_call", "live", "read", "routine", "spread")
 
     def __init__(self, routine: Routine, at: int, live: Iterable[int]) -> None:
         self.routine = routine
@@ -32,6 +32,7 @@ class Point:
         self.hands_back = (  # whatever it is waiting for, as its own result
             isinstance(following, code.Return) and following.operands == (code.local(routine.slots[at]),)
         )
+        self.is_call = isinstance(routine.instructions[at], code.Enter)
         self.read = picker(self.live)
         places = {slot: place for place, slot in enumerate(self.live, 1)}
         self.spread = picker([places.get(slot, -1) for slot in range(routine.procedure.size)])

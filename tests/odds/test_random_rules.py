@@ -35,6 +35,8 @@ condition guarded
 rule half (n: number)
   say "halving {n}"
   result n / 2
+rule throw (sides: number)
+  result roll d(sides)
 rule luck (n: number)
   if n > 1 and roll d2 is 2, result luck(n - 1) + 1
   result 0
@@ -52,6 +54,7 @@ def number(random, depth=0):
             f"max({left}, {right})",
             f"half({left} * {right})",
             "scars-of(troll)",
+            f"(throw(3) + {left})",
             f"(if {left} > 1 then {right} else 0)",
             f"count of (every n in 1 to 2 where n < {left})",
             f"roll (min({left}, 1) * 0 + 1)d(2 + min(max(a, 0), 1))",
