@@ -102,13 +102,12 @@ def report_missing(scope: Scope, ref: s.Ref, wanted: Type | None, also: tuple[st
         is_thing = symbol.category in ("thing", "member")
         return is_thing and kind_of(context, symbol).isa(kind) if kind else is_value(symbol)
 
-    words = [*scope.words(), *CONSTANTS, *also]
-    hint = "name a value with `let`, or declare it" + f"; at hand here: {listed(scope.words())}" * bool(
-        scope.words()
+    at_hand = scope.words()
+    hint = "name a value with `let`, or declare it" + (
+        f"; at hand here: {listed(at_hand)}" if at_hand else ""
     )
-    context.symbols.missing(
-        scope.pack, ref, would_do, kind.name if kind else "value", words, "" if kind else hint
-    )
+    noun, hint = (kind.name, "") if kind else ("value", hint)
+    context.symbols.missing(scope.pack, ref, would_do, noun, [*at_hand, *CONSTANTS, *also], hint)
 
 
 def _of_symbol(scope: Scope, found: list[Symbol], node: s.Node, as_family: bool) -> Typed:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -34,7 +35,6 @@ class Unit:
     uses: list[Unit] = Factory(list)
     sees: set[Unit] = Factory(set)  # all that it uses, however indirectly
     links: dict[tuple[str, str], Unit] = Factory(dict)  # what each name on a `uses` line of each file means
-    paths: dict[str, Path] = Factory(dict)  # of each file, by the name that messages call it
     depth: int = 0
     is_shipped: bool = False
     is_partial: bool = False  # a file or a used pack could not be read, so any name might be declared there
@@ -85,6 +85,11 @@ class Shelf:
     edited: Mapping[Path, str] = Factory(dict)
 
 
+def load_shipped(shelf: Shelf) -> list[Unit]:
+    loader = Loader(shelf, Report())
+    return loader.load(list(loader.shipped.values()))
+
+
 class Loader:
     def __init__(self, shelf: Shelf, report: Report) -> None:
         self.shelf = shelf
@@ -96,7 +101,6 @@ class Loader:
         self._units: dict[Any, Unit] = {}
         self._given: dict[str, Unit] = {}
         self._linking: list[Unit] = []
-        self._on_offer: list[Unit] | None = None
 
     def load(self, paths: Sequence[Path]) -> list[Unit]:
         """The packs at `paths`. One of them with a `pack` line stands in for a shipped pack of that name."""
@@ -114,17 +118,15 @@ class Loader:
 
     def offered_by(self, name: str, user: Unit) -> list[str]:
         """The shipped packs that declare `name`, and that `user` does not use."""
-        if self._on_offer is None:
-            self._on_offer = Loader(self.shelf, Report()).load(list(self.shipped.values()))
         used = {unit.name for unit in (user, *user.sees)}
-        return [
-            unit.name
-            for unit in self._on_offer
-            if unit.name not in used
-            and any(
-                isinstance(one, s.Declaration) and one.name.last.key == name for one in unit.declarations()
-            )
-        ]
+        return [pack for pack, names in self._shipped_names.items() if name in names and pack not in used]
+
+    @cached_property
+    def _shipped_names(self) -> dict[str, set[str]]:
+        return {
+            unit.name: {one.name.last.key for one in unit.declarations() if isinstance(one, s.Declaration)}
+            for unit in load_shipped(self.shelf)
+        }
 
     def _read(self, path: Path) -> Unit:
         whole = path.resolve()
@@ -160,7 +162,6 @@ class Loader:
                 yield folder / path.relative_to(whole)
 
     def _parse(self, unit: Unit, path: Path, name: str) -> None:
-        unit.paths[name] = path
         text = self.shelf.edited.get(path.resolve()) if self.shelf.edited else None
         try:
             if (path.stat().st_size if text is None else len(text)) > MAX_FILE_BYTES:
@@ -216,7 +217,7 @@ class Loader:
                 message = f"This Rulebrew reads language {LANGUAGE}, not `{value.span.text}`"
                 self.report.error("newer-language", message, value.span, "upgrade Rulebrew")
         elif name == "allow":
-            pass  # read by the linter
+            pass  # reserved for naming the warnings that a pack allows
         elif name in settings:
             self.report.error("duplicate-name", f"`{name}` is set twice", line.name.span, "delete one")
         elif len(line.values) == 1 and (text := plain_text(value)) is not None:

@@ -12,7 +12,7 @@ from . import terminal
 
 # Each has a module of its own in `commands`. Only the one that is run is imported, to start quickly.
 _COMMANDS = ("check", "list", "show", "run", "odds", "simulate", "test")
-_MODULES = {"list": "listing", "import": "importing"}
+_MODULES = {"list": "listing"}
 
 
 class _Group(click.Group):

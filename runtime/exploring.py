@@ -132,16 +132,14 @@ class Graph:
     def _expand(self, number: int, request: Roll | Decision, position: int, below: State, frame: Any) -> None:
         state = (*below, frame)
         self.points[number] = frame[0]
-        is_last = False  # whether what is rolled is the result itself
         if isinstance(request, Decision):
             plan, denominator, lost = plan_of(request.answers, [1] * len(request.answers), 1), 1, 0
         else:
             whole, plan, lost = self._distributions.get(request) or self._distribution(request, state)
-            is_last = frame[0].hands_back and all(under[0].hands_back for under in below[1:])
-            plan, denominator = plan if is_last else self._planned(state, whole) or plan, whole.denominator
-            if is_last and not request.each:
-                self.nodes[number] = self._totals(whole, lost)
+            if frame[0].hands_back and all(under[0].hands_back for under in below[1:]):
+                self.nodes[number] = _chance(self._results(whole), whole.weights, whole.denominator, lost)
                 return
+            plan, denominator = self._planned(state, whole) or plan, whole.denominator
         likelihood, following, frames = self.likelihood, None, {}
         targets, mine = [], likelihood[number]
         for value, chance, shortcut in plan.steps:
@@ -151,8 +149,6 @@ class Graph:
                     following, frames = roll, self._stops[roll, position, below]
                 top = pick(frame + written)
                 target = frames.get(top) or self._wait(frames, (roll, position, below, top))
-            elif is_last:
-                target = self._result(value)
             else:
                 self._freezer.thaw(state)
                 target = self._follow(self.machine.advance, value, position)
@@ -164,23 +160,17 @@ class Graph:
         self.work += len(targets) * len(below) + 3
         if isinstance(request, Decision):
             self.nodes[number] = Choice(tuple(targets), request)
-        elif lost:
-            self.nodes[number] = Chance((*targets, CUT), (*plan.weights, lost), denominator)
         else:
-            self.nodes[number] = Chance(tuple(targets), plan.weights, denominator)
+            self.nodes[number] = _chance(targets, plan.weights, denominator, lost)
 
-    def _totals(self, whole: Distribution, lost: int) -> Chance:
-        """The node for a roll whose total is the result."""
-        ends = self._ends
-        new = [total for total in whole.values if total not in ends]
-        ends.update(zip(new, count(len(self.nodes))))
+    def _results(self, whole: Distribution) -> list[int]:
+        """The nodes for a roll that is itself the result. Totals are many, so they are added in one go."""
+        new = [value for value in whole.values if type(value) is int and value not in self._ends]
+        self._ends.update(zip(new, count(len(self.nodes))))
         self.nodes += map(Done, new)
         self.likelihood += [0.0] * len(new)
         self.work += len(whole.values)
-        targets = tuple(map(ends.__getitem__, whole.values))
-        if lost:
-            return Chance((*targets, CUT), (*whole.weights, lost), whole.denominator)
-        return Chance(targets, whole.weights, whole.denominator)
+        return [self._ends.get(value) or self._result(value) for value in whole.values]
 
     def _planned(self, state: State, whole: Distribution) -> Plan | None:
         frame = state[-1]
@@ -228,10 +218,9 @@ class Graph:
             self.work += 3 + 4 * (MAX_STEPS - machine.fuel)
             return self._result(request.result)
         assert not isinstance(request, Measure)
-        # A rule that only hands its roll back is as good as over, and its caller may merge more results.
-        state = (
-            _without_hand_backs(self._freezer.freeze()) if type(request) is Roll else self._freezer.freeze()
-        )
+        state = self._freezer.freeze()
+        if type(request) is Roll:
+            state = _without_hand_backs(state)
         self.work += 2 * len(state) + 4 * (MAX_STEPS - machine.fuel) + 20 * len(machine.made)
         frames = self._stops[request, position, state[:-1]]
         return frames.get(state[-1]) or self._wait(frames, (request, position, state[:-1], state[-1]))
@@ -257,7 +246,14 @@ class Graph:
         return number
 
 
+def _chance(targets: Sequence[int], weights: Sequence[int], denominator: int, lost: int) -> Chance:
+    if lost:
+        return Chance((*targets, CUT), (*weights, lost), denominator)
+    return Chance(tuple(targets), weights, denominator)
+
+
 def _without_hand_backs(state: State) -> State:
+    """A rule that only hands its roll back is as good as over, and its caller may merge more results."""
     top = len(state) - 1
     while top > 1 and state[top][0].hands_back and state[top - 1][0].is_call:
         top -= 1

@@ -204,17 +204,21 @@ def _loop(target: int) -> Closure:
 
 
 def _hand_over(operand: code.Expr, game: Game, reason: int) -> Closure:
-    value, constant = link(operand, game), plain(operand, game)
+    if isinstance(folded := plain(operand, game), code.Const):
+        constant = folded.value
+
+        def hand_over_constant(machine: Machine, locals: list[Any]) -> int:
+            machine.handed = constant
+            return reason
+
+        return hand_over_constant
+    value = link(folded, game)
 
     def hand_over(machine: Machine, locals: list[Any]) -> int:
         machine.handed = value(machine, locals)
         return reason
 
-    def hand_over_constant(machine: Machine, locals: list[Any]) -> int:
-        machine.handed = constant.value  # type: ignore[attr-defined]
-        return reason
-
-    return hand_over_constant if isinstance(constant, code.Const) else hand_over
+    return hand_over
 
 
 def _hear(queue: int, arguments: Closure, finished: int) -> Closure:

@@ -7,8 +7,8 @@ from pathlib import Path
 
 import click
 
-from ...compiler.diagnostics import Report, did_you_mean, listed
-from ...compiler.packs import Loader, shipped_packs
+from ...compiler.diagnostics import did_you_mean, listed
+from ...compiler.packs import load_shipped, shipped_packs
 from ...grammar.source import fold
 from ...runtime.model import BUILT_IN, Blueprint, Declaration
 from .. import library, terminal
@@ -79,8 +79,7 @@ def _words(declaration: Declaration) -> set[str]:
 
 
 def _list_shipped(as_json: bool) -> None:
-    loader = Loader(library.SHELF, Report())
-    packs = [unit.about for unit in loader.load(list(loader.shipped.values()))]
+    packs = [unit.about for unit in load_shipped(library.SHELF)]
     if as_json:
         terminal.as_json(
             {
