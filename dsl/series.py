@@ -70,9 +70,13 @@ def sheet_of(found: Sequence[Figures]) -> Sheet:
     return by_parameter(found) if found[0].entry.given else by_result(found)
 
 
-def without_tails(sheet: Sheet) -> Sheet:
-    """For a chart of many results: leave out those at each end that are too unlikely to be seen."""
-    if sheet.axis != "result" or len(sheet.labels) <= 30:
+def sheet_to_chart(found: Sequence[Figures]) -> Sheet:
+    return by_parameter(found) if found[0].entry.given else _without_tails(by_result(found))
+
+
+def _without_tails(sheet: Sheet) -> Sheet:
+    """Of many results, leave out those at each end that are too unlikely to be seen."""
+    if len(sheet.labels) <= 30:
         return sheet
     tallest = [max(column) for column in zip(*(one.points for one in sheet.series), strict=True)]
     least = max(tallest) / 1000

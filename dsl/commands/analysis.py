@@ -14,7 +14,7 @@ from ...compiler.diagnostics import listed
 from ...runtime.answers import Script
 from .. import running, tabulating, terminal
 from ..figures import Figures
-from ..series import sheet_of, without_tails
+from ..series import sheet_to_chart
 from . import options
 
 MAX_CELLS = 2_500
@@ -133,7 +133,7 @@ def present(
         from ..files import write_text
 
         try:
-            write_text(chart, as_svg(without_tails(sheet_of(found))))
+            write_text(chart, as_svg(sheet_to_chart(found)))
         except OSError as error:
             raise click.UsageError(
                 terminal.safe(f"The chart cannot be written to {chart}: {error.strerror}")

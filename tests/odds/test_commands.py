@@ -150,6 +150,11 @@ def test_a_chart_leaves_out_a_tail_that_could_not_be_seen(command, tmp_path):
     assert max(int(text) for text in texts if text.isdigit()) == 23
 
 
+def test_a_sweep_is_charted_whole_whatever_its_parameter_is_called(command, tmp_path):
+    command("odds", "0 - result", "--for", "result=1..40", "--chart", chart := tmp_path / "chart.svg")
+    assert sum(element.tag.endswith("title") for element in ElementTree.parse(chart).iter()) == 40
+
+
 @pytest.mark.parametrize(
     "arguments",
     [
