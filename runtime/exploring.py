@@ -76,7 +76,8 @@ class Graph:
         self._stops: defaultdict[tuple[Any, int, State], dict[Any, int]] = defaultdict(dict)
         self._queue: deque[int] = deque()
         self._groupers: dict[Point, Grouper] = {}
-        self._distributions: dict[Roll, tuple[Distribution, Plan, int]] = {}
+        self._distributions: dict[Roll, tuple[Distribution, int]] = {}
+        self._unmerged: dict[Roll, Plan] = {}
 
     @property
     def states(self) -> int:
@@ -135,11 +136,12 @@ class Graph:
         if isinstance(request, Decision):
             plan, denominator, lost = plan_of(request.answers, [1] * len(request.answers), 1), 1, 0
         else:
-            whole, plan, lost = self._distributions.get(request) or self._distribution(request, state)
+            whole, lost = self._distributions.get(request) or self._distribution(request, state)
             if frame[0].hands_back and all(under[0].hands_back for under in below[1:]):
                 self.nodes[number] = _chance(self._results(whole), whole.weights, whole.denominator, lost)
                 return
-            plan, denominator = self._planned(state, whole) or plan, whole.denominator
+            plan = self._planned(state, whole) or self._unmerged.get(request)
+            plan, denominator = plan or self._unmerged.setdefault(request, plan_of(*whole)), whole.denominator
         likelihood, following, frames = self.likelihood, None, {}
         targets, mine = [], likelihood[number]
         for value, chance, shortcut in plan.steps:
@@ -182,7 +184,7 @@ class Graph:
         self.work += 2 * (len(whole.values) + MAX_STEPS - self.machine.fuel)
         return plan
 
-    def _distribution(self, request: Roll, state: State) -> tuple[Distribution, Plan, int]:
+    def _distribution(self, request: Roll, state: State) -> tuple[Distribution, int]:
         try:
             whole = distribution(request.dice, request.each, self.tail)
         except RuleError as error:
@@ -191,7 +193,7 @@ class Graph:
         lost = whole.denominator - sum(whole.weights)
         self.has_tail |= lost > 0
         self.work += 5 * len(whole.values)
-        self._distributions[request] = found = whole, plan_of(*whole), lost
+        self._distributions[request] = found = whole, lost
         return found
 
     def _follow(self, step: Callable[[Any], Request], value: Any, position: int) -> int:
