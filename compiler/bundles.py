@@ -7,7 +7,8 @@ from ..grammar import syntax as s
 from ..grammar.parser import File
 from ..grammar.source import Source
 from ..runtime.model import Pack
-from .packs import MAX_FILE_BYTES, MAX_FILES_A_PACK, Loader, Unit
+from .packs import MAX_FILES_A_PACK, Loader, Unit
+from .reading import MAX_FILE_BYTES
 
 _MAX_PACKS = 100
 

@@ -18,7 +18,7 @@ from .packs import Unit
 from .scope import Owner, Scope, aspect_of_held
 from .shapes import Parameter, Shape, Written, named_kind, parameters_of
 from .symbols import Symbol, among
-from .types import DICE, NUMBER, THING, TRUTH, UNKNOWN, Kind, ListOf, Type, Typed, describe
+from .types import DICE, NUMBER, THING, UNKNOWN, Kind, ListOf, Type, Typed, describe
 
 _OWN_MOMENTS = tuple(moment for moment in MOMENTS if moment != LASTS)
 
@@ -142,7 +142,7 @@ def _moment(site: Site, node: s.Hook) -> str:
 
 
 def _guard(scope: Scope, node: s.Node, help: str) -> Expr:
-    return scope.calculation(expressions.expect(scope, node, TRUTH), node.span, "this `if`", help)
+    return scope.calculation(expressions.test(scope, node), node.span, "this `if`", help)
 
 
 def _listening(
@@ -199,7 +199,7 @@ def _modifier(site: Site, pack: Unit, node: s.Modifier) -> Clause | None:
     guard = None
     if node.guard:
         scope = formula()
-        guard = scope.give_back(expressions.expect(scope, node.guard, TRUTH), node.guard.span, "a modifier")
+        guard = scope.give_back(expressions.test(scope, node.guard), node.guard.span, "a modifier")
     bonus_type = node.type and context.symbols.find(pack, node.type, among("member"), "type of bonus")
     if node.type and (node.operation != "by" or type not in (NUMBER, UNKNOWN)):
         scope.error(

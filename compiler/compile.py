@@ -46,6 +46,10 @@ class Compiled:
     context: Context  # the symbols, with their syntax trees, for whatever reads the rules
 
     @property
+    def own(self) -> list[Unit]:
+        return [unit for unit in self.context.units if unit.name in self.packs]
+
+    @property
     def sources(self) -> dict[str, Any]:
         """The text of all the packs, as plain JSON for `compile_sources`."""
         return bundle(self.context.units[1:-1], self.packs)

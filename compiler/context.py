@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from functools import wraps
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from ..grammar.source import Span
 from ..runtime import code
@@ -16,6 +16,14 @@ from .typed import Body
 from .types import Type
 
 Result = TypeVar("Result")
+
+
+class Test(NamedTuple):
+    """The condition of an `if`, a `while` or a `where`. After `else`, the earlier ones have `failed`."""
+
+    expr: code.Expr
+    span: Span
+    failed: tuple[code.Expr, ...]
 
 
 class Context:
@@ -39,6 +47,13 @@ class Context:
         # Expressions that may only calculate, each with what it is and how to mend it.
         self.calculations: list[tuple[code.Expr, Span, str, str]] = []
 
+        # What the lints read.
+        self.tests: list[Test] = []
+        self.mentions: dict[Span, Span] = {}  # where a local is used, and where it got its name
+        self.calls: dict[str, set[str]] = {}  # the procedures that each calls, and the stats that it reads
+        self.acting: dict[str, str] = {}  # the procedures that do more than calculate, each with one deed
+        self.checks: dict[Symbol, str] = {}  # the rules with a `check:` line, and its severity
+
         # The result type of each rule, stat and table. See `rules.result_of`.
         self.results: dict[Symbol, Type] = {}
         self.under_way: dict[Symbol, Callable[[], Type]] = {}
@@ -49,10 +64,13 @@ class Context:
 
 
 def once(function: Callable[..., Result]) -> Callable[..., Result]:
-    """Work something out when it is first needed, so that declarations can stand in any order."""
+    """Work something out when it is first needed, so that declarations can stand in any order.
+
+    It is kept in the `memo` of the first argument.
+    """
 
     @wraps(function)
-    def remembered(context: Context, *arguments: Any) -> Result:
+    def remembered(context: Any, *arguments: Any) -> Result:
         key = (function, *arguments)
         if key not in context.memo:
             context.memo[key] = function(context, *arguments)

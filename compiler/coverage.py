@@ -30,7 +30,7 @@ def check_overlaps(report: Report, keys: Keys, what: str) -> None:
 def check_gaps(report: Report, keys: Keys, dice: Dice | None, table: Span) -> None:
     """Every result of the dice needs a row. Dice that are worked out in play need no holes between rows."""
     covered = _runs(_ends(band) for band, _ in keys)
-    needed = _totals(dice) if dice else [(covered[0][0], covered[-1][1])] if covered else []
+    needed = totals(dice) if dice else [(covered[0][0], covered[-1][1])] if covered else []
     holes = [(-_FAR, _FAR)]
     if covered:
         holes = [
@@ -46,17 +46,26 @@ def check_gaps(report: Report, keys: Keys, dice: Dice | None, table: Span) -> No
         report.error("table-gap", f"No row covers {shown}", following[0] if following else table, help)
 
 
-def _totals(dice: Dice) -> list[tuple[int, int]]:
+def can_land(runs: Sequence[tuple[int, int]], band: Band) -> bool:
+    low, high = _ends(band)
+    return any(low <= last and first <= high for first, last in runs)
+
+
+def holes_between(bands: Iterable[Band]) -> list[Band]:
+    return [Band(a[1] + 1, b[0] - 1) for a, b in pairwise(_runs(map(_ends, bands)))]
+
+
+def totals(dice: Dice) -> list[tuple[int, int]]:
     """The totals that can come up, as runs of numbers."""
-    totals = [(dice.bonus, dice.bonus)]
+    found = [(dice.bonus, dice.bonus)]
     for times, pool in dice.terms:
         runs = _pool_totals(pool)
         if abs(times) == 1 or sum(high - low for low, high in runs) > _MOST_RUNS:
             scaled = [(min(low * times, high * times), max(low * times, high * times)) for low, high in runs]
         else:
             scaled = [(total * times, total * times) for low, high in runs for total in range(low, high + 1)]
-        totals = _added(totals, _runs(scaled))
-    return totals
+        found = _added(found, _runs(scaled))
+    return found
 
 
 def _pool_totals(pool: Pool) -> list[tuple[int, int]]:
@@ -72,10 +81,10 @@ def _pool_totals(pool: Pool) -> list[tuple[int, int]]:
         )
     else:
         one = _runs((face, face) for face in faces)
-    totals = [(0, 0)]
+    found = [(0, 0)]
     for _ in range(pool.kept):
-        totals = _added(totals, one)
-    return totals
+        found = _added(found, one)
+    return found
 
 
 def _added(first: list[tuple[int, int]], second: list[tuple[int, int]]) -> list[tuple[int, int]]:

@@ -9,7 +9,7 @@ from ..runtime.requests import Answer
 from . import expressions, functions, statements, typed
 from .scope import Scope
 from .typed import Block
-from .types import TEXT, THING, TRUTH, Typed
+from .types import TEXT, THING, Typed
 
 
 def choose(scope: Scope, node: s.Choose) -> Block:
@@ -41,7 +41,7 @@ def choose(scope: Scope, node: s.Choose) -> Block:
 def _if_offered(scope: Scope, line: s.Answer, answer: Answer) -> Expr:
     if not line.guard:
         return const((answer,))
-    test = expressions.expect(scope, line.guard, TRUTH)
+    test = expressions.test(scope, line.guard)
     return code.When(
         (scope.calculation(test, line.guard.span, "an answer's `if`"), const((answer,)), code.EMPTY)
     )

@@ -5,8 +5,10 @@ from collections.abc import Iterable
 from attrs import frozen
 
 from ..grammar.source import Mistake, Span
-from ..grammar.spelling import near
+from ..grammar.spelling import near, respelling
 from ..runtime.errors import Place, RuleError
+
+SEVERITIES = ("error", "warning", "note")
 
 
 @frozen
@@ -47,7 +49,11 @@ class Report:
         return any(one.severity == "error" for one in self._found)
 
     def sorted(self) -> tuple[Diagnostic, ...]:
-        return tuple(sorted(self._found, key=lambda one: one.place[:3] if one.place else ("", 0, 0)))
+        return in_order(self._found)
+
+
+def in_order(diagnostics: Iterable[Diagnostic]) -> tuple[Diagnostic, ...]:
+    return tuple(sorted(diagnostics, key=lambda one: one.place[:3] if one.place else ("", 0, 0)))
 
 
 def place_of(span: Span) -> Place:
@@ -58,7 +64,7 @@ def place_of(span: Span) -> Place:
 
 def did_you_mean(name: str, known: Iterable[str]) -> str:
     close = near(name, known)
-    return f"did you mean `{close[0]}`?" if close else ""
+    return respelling(name, close) if close else ""
 
 
 def one_of(name: str, known: Iterable[str]) -> str:

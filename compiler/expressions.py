@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 from attrs import evolve
 
 from ..grammar import syntax as s
@@ -9,6 +11,7 @@ from ..runtime import code, dice
 from ..runtime.code import Expr, apply, const, local
 from ..runtime.errors import RuleError
 from . import calls, functions, names, operators, typed
+from .context import Test
 from .scope import Scope
 from .shapes import kind_of
 from .symbols import among
@@ -27,6 +30,8 @@ from .types import (
     describe,
     merge,
 )
+
+_MOST_FAILED = 20  # so that a very long chain of `else if` stays quick to lint
 
 
 def check(scope: Scope, node: s.Node, wanted: Type | None = None, as_family: bool = False) -> Typed:
@@ -63,9 +68,9 @@ def check(scope: Scope, node: s.Node, wanted: Type | None = None, as_family: boo
         case s.Of():
             return functions.of(scope, node, wanted)
         case s.Conditional():
-            test = expect(scope, node.test, TRUTH)
+            which = test(scope, node.test)
             sides, type = alike(scope, [node.then, node.otherwise], wanted)
-            return Typed(code.When((test, *sides)), type)
+            return Typed(code.When((which, *sides)), type)
         case s.List():
             items, type = alike(scope, list(node.items), wanted.item if isinstance(wanted, ListOf) else None)
             return Typed(apply("list", *items) if items else code.EMPTY, ListOf(type))
@@ -86,6 +91,13 @@ def check(scope: Scope, node: s.Node, wanted: Type | None = None, as_family: boo
 
 def expect(scope: Scope, node: s.Node, wanted: Type, as_family: bool = False) -> Expr:
     return scope.coerce(check(scope, node, wanted, as_family), wanted, node.span)
+
+
+def test(scope: Scope, node: s.Node, failed: Sequence[Expr] = ()) -> Expr:
+    """A condition. It is only tried if those in `failed` were false."""
+    expr = expect(scope, node, TRUTH)
+    scope.context.tests.append(Test(expr, node.span, tuple(failed[-_MOST_FAILED:])))
+    return expr
 
 
 def value(scope: Scope, node: s.Node, wanted: Type | None = None, as_family: bool = False) -> Typed:
@@ -179,9 +191,9 @@ def selection(scope: Scope, node: s.Selection) -> tuple[Scope, code.Select, Type
         among_items, type = listing.expr, listing.type.item if isinstance(listing.type, ListOf) else UNKNOWN
     inner = scope.nested()
     slot = inner.declare(node.name.last, type)
-    test = expect(inner, node.where, TRUTH) if node.where else code.TRUE
+    where = test(inner, node.where) if node.where else code.TRUE
     order = value(inner, node.order).expr if node.order else code.NONE
-    return inner, code.Select((among_items, test, order, local(slot)), slot, False), type
+    return inner, code.Select((among_items, where, order, local(slot)), slot, False), type
 
 
 def plain(select: code.Select) -> Expr:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from ..grammar import syntax as s
+from ..grammar.spelling import Mend
 from ..runtime import code
 from ..runtime.code import Expr, apply, const
 from ..runtime.model import BUILT_IN
@@ -32,6 +33,8 @@ def is_value(symbol: Symbol) -> bool:
 def in_reach(scope: Scope, name: s.Name) -> Typed | None:
     """A local, or a field of the thing being declared."""
     if found := scope.variable(name.key):
+        if declared_at := scope.variables[name.key].span:
+            scope.context.mentions[name.span] = declared_at
         return found
     if own := scope.own_field(name.key):
         return read_field(scope, *own, name)
@@ -208,7 +211,9 @@ def _no_field(scope: Scope, kind: Kind, node: s.Member, also: list[str]) -> Type
     elif name.key in calls.ASPECTS:
         help = f"say of which trait: `{owner}.{name.text}(…)`"
     elif first in known and second in scope.words():
-        help = f"to subtract, put spaces around the minus: `{owner}.{first} - {second}`"
+        help = Mend(
+            f"to subtract, put spaces around the minus: `{owner}.{first} - {second}`", f"{first} - {second}"
+        )
     subject = f"`{owner}`" if kind.key == f"{BUILT_IN}.thing" else with_article(kind.name).capitalize()
     return scope.error("unknown-field", f"{subject} has no field called `{name.text}`", name.span, help)
 

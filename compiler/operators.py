@@ -106,7 +106,7 @@ def binary(scope: Scope, node: s.Node, left: Typed, sign: str, right: Typed) -> 
     elif TRUTH in types:
         help = "write `(if … then 1 else 0)`"
     message = f"{capital(describe(left.type))} and {describe(right.type)} cannot be {verb}"
-    return scope.error("wrong-type", message, node.span, help)
+    return scope.error("unrolled-dice" if types <= {NUMBER, DICE} else "wrong-type", message, node.span, help)
 
 
 def compare(scope: Scope, node: s.Compare) -> Typed:
@@ -147,9 +147,10 @@ def comparison(scope: Scope, node: s.Compare, left: Typed, right: Typed | Kind) 
     else:
         message = f"`{node.left.span.text}` is {describe(left.type)}, so it is never {describe(right.type)}"
         help = "compare two values of one type"
-        if DICE in (left.type, right.type) and NUMBER in (left.type, right.type):
-            help = "put `roll` before the dice"
-        elif isinstance(right.type, Kind) and right.type.is_built_in("trait"):
+        if {left.type, right.type} == {DICE, NUMBER}:
+            dice, where = (left, node.left) if left.type is DICE else (right, node.right)
+            return Typed(scope.coerce(dice, NUMBER, where.span), TRUTH)
+        if isinstance(right.type, Kind) and right.type.is_built_in("trait"):
             help = f"write `{node.left.span.text} has {node.right.span.text}`"
         elif isinstance(left.type, ListOf) and right.type is NONE:
             help = f"write `count of {node.left.span.text} is 0`"

@@ -13,15 +13,14 @@ from attrs import Factory, define, evolve, frozen
 from ..grammar import syntax as s
 from ..grammar.parser import File, parse_file
 from ..grammar.source import Source, Span, fold
-from ..runtime.errors import Place
 from ..runtime.model import BUILT_IN, Pack
 from .diagnostics import Diagnostic, Report, did_you_mean, listed, one_of
+from .reading import read, refusal
 
 LANGUAGE = 1
-MAX_FILE_BYTES = 2_000_000
 MAX_FILES_A_PACK = 500
 
-_SETTINGS = ("title", "version", "credit", "language", "allow")
+_SETTINGS = ("title", "version", "credit", "language")
 
 
 @define(eq=False)
@@ -35,6 +34,7 @@ class Unit:
     uses: list[Unit] = Factory(list)
     sees: set[Unit] = Factory(set)  # all that it uses, however indirectly
     links: dict[tuple[str, str], Unit] = Factory(dict)  # what each name on a `uses` line of each file means
+    paths: dict[str, Path] = Factory(dict)  # of its files, by the names that messages call them
     depth: int = 0
     is_shipped: bool = False
     is_partial: bool = False  # a file or a used pack could not be read, so any name might be declared there
@@ -137,7 +137,8 @@ class Loader:
             unit.is_shipped = whole.parent == self.shelf.library.resolve()
             shown = Path(path.name) if path in self.shipped.values() else path
             for file in self._files(unit, path):
-                self._parse(unit, file, str(shown / file.relative_to(path)))
+                unit.paths[called := str(shown / file.relative_to(path))] = file
+                self._parse(unit, file, called)
             self._read_header(unit)
         return self._units[whole]
 
@@ -147,11 +148,13 @@ class Loader:
             files.append(file)
             if len(files) > MAX_FILES_A_PACK:
                 help = f"a pack has at most {MAX_FILES_A_PACK} files; name the pack's own folder"
-                self._refuse(unit, "limit", "This folder holds too many `.rules` files", str(path), help)
+                self._refuse(
+                    unit, refusal("limit", "This folder holds too many `.rules` files", str(path), help)
+                )
                 return []
         if not files:
             help = "a file's name must end in `.rules`, with no `.txt` after it"
-            self._refuse(unit, "unknown-pack", "This folder holds no `.rules` file", str(path), help)
+            self._refuse(unit, refusal("unknown-pack", "This folder holds no `.rules` file", str(path), help))
         return files
 
     def _inside(self, folder: Path) -> Iterator[Path]:
@@ -162,24 +165,11 @@ class Loader:
                 yield folder / path.relative_to(whole)
 
     def _parse(self, unit: Unit, path: Path, name: str) -> None:
-        text = self.shelf.edited.get(path.resolve()) if self.shelf.edited else None
-        try:
-            if (path.stat().st_size if text is None else len(text)) > MAX_FILE_BYTES:
-                help = f"a file holds at most {MAX_FILE_BYTES:,} bytes; split it"
-                return self._refuse(unit, "limit", "This file is too big", name, help)
-            text = path.read_text(encoding="utf-8") if text is None else text
-        except UnicodeDecodeError as error:
-            return self._refuse_encoding(unit, name, error.object.count(b"\n", 0, error.start) + 1)
-        except OSError as error:
-            message = f"This file cannot be read: {error.strerror}"
-            return self._refuse(unit, "unreadable", message, name, "check that you may open it")
-        if "\0" in text:  # as in UTF-16, which can otherwise pass for UTF-8
-            return self._refuse_encoding(unit, name, text.count("\n", 0, text.index("\0")) + 1)
-        return self._add(unit, Source(name, text))
-
-    def _refuse_encoding(self, unit: Unit, name: str, line: int) -> None:
-        help = "in your editor choose Save As, and set Encoding to UTF-8"
-        self._refuse(unit, "encoding", "This file is not saved as UTF-8 text", name, help, line)
+        text = read(path, name, self.shelf.edited.get(path.resolve()) if self.shelf.edited else None)
+        if isinstance(text, str):
+            self._add(unit, Source(name, text))
+        else:
+            self._refuse(unit, text)
 
     def _add(self, unit: Unit, source: Source) -> None:
         unit.files.append(file := self.shelf.parse(source, unit.is_shipped))
@@ -187,9 +177,9 @@ class Loader:
             self.report.mistake(mistake)
         unit.is_partial |= "uses" in file.lost_words
 
-    def _refuse(self, unit: Unit, code: str, message: str, file: str, help: str, line: int = 1) -> None:
+    def _refuse(self, unit: Unit, reason: Diagnostic) -> None:
         unit.is_partial = True
-        self.report.add(Diagnostic(code, message, help, Place(file, line, 1, 1, "")))
+        self.report.add(reason)
 
     def _read_header(self, unit: Unit) -> None:
         headers = [node for node in unit.declarations() if isinstance(node, s.Pack)]
@@ -216,8 +206,6 @@ class Loader:
             if line.values != (s.Number(value.span, LANGUAGE),):
                 message = f"This Rulebrew reads language {LANGUAGE}, not `{value.span.text}`"
                 self.report.error("newer-language", message, value.span, "upgrade Rulebrew")
-        elif name == "allow":
-            pass  # reserved for naming the warnings that a pack allows
         elif name in settings:
             self.report.error("duplicate-name", f"`{name}` is set twice", line.name.span, "delete one")
         elif len(line.values) == 1 and (text := plain_text(value)) is not None:

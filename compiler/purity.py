@@ -17,17 +17,14 @@ _CHANGES = "changes the game"
 class Purity:
     def __init__(self, context: Context) -> None:
         self.context = context
-        self.deeds: dict[
-            str, str
-        ] = {}  # for each procedure that does more than calculate, one thing that it does
-        self.uses: dict[str, set[str]] = {}  # the procedures that it calls, and the stats that it reads
+        self.deeds = context.acting
         self.inline: set[str] = set()  # those that can be called from inside an expression
         callers: dict[str, list[str]] = {key: [] for key in context.bodies}
         waiting: dict[str, set[str]] = {}
         for key, body in context.bodies.items():
             statements = list(typed.walk(body.statements))
             parts = [part for statement in statements for part in statement.value.walk()]
-            self.uses[key] = {part.key for part in parts if isinstance(part, typed.Invoke | code.Stat)}
+            context.calls[key] = {part.key for part in parts if isinstance(part, typed.Invoke | code.Stat)}
             called = {part.key for part in parts if isinstance(part, typed.Invoke)}
             for callee in called:
                 callers.setdefault(callee, []).append(key)
@@ -103,7 +100,7 @@ class Purity:
         seen = set(procedures)
         pending = [(key, key) for key in sorted(procedures)]
         for root, key in pending:
-            for used in sorted(self.uses.get(key, ())):
+            for used in sorted(self.context.calls.get(key, ())):
                 if used in stats:
                     found.setdefault(used, root)
                 elif used not in seen:

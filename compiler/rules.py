@@ -10,11 +10,11 @@ from ..runtime.code import apply, const, local
 from ..runtime.model import BEFORE
 from . import calls, expressions, statements, tables, typed
 from .context import Context
-from .diagnostics import one_of
+from .diagnostics import SEVERITIES, one_of
 from .scope import Scope
 from .shapes import parameters_of
 from .symbols import Symbol
-from .types import NOTHING, NUMBER, UNKNOWN, Type, Typed, describe, merge, settled
+from .types import NOTHING, NUMBER, UNKNOWN, Kind, Type, Typed, describe, merge, settled
 
 Results = list[tuple[typed.Return, Type]]
 
@@ -160,7 +160,10 @@ def _narrated_block(scope: Scope, symbol: Symbol) -> typed.Block:
     block = statements.block(
         scope, (line for line in symbol.node.block.lines if not isinstance(line, s.Property))
     )
-    if not (reads := _settings(scope, symbol, ("reads",)).get("reads")):
+    settings = _settings(scope, symbol, ("reads", "check") if symbol.category == "rule" else ("reads",))
+    if "check" in settings:
+        _enlist_check(scope, symbol, settings["check"])
+    if not (reads := settings.get("reads")):
         return block
     text, *extra = reads.values
     if extra:
@@ -168,6 +171,19 @@ def _narrated_block(scope: Scope, symbol: Symbol) -> typed.Block:
     wording = scope.calculation(expressions.as_text(scope, text), reads.span, "a `reads` line")
     speaks = any(isinstance(one, typed.Say) and not _is_bookkeeping(one.value) for one in typed.walk(block))
     return block if speaks else [typed.Say(reads.span, apply("tell-heading", wording)), *block]
+
+
+def _enlist_check(scope: Scope, symbol: Symbol, line: s.Property) -> None:
+    """`check: warning` has `rulebrew check` run a rule on every thing of its parameter's kind."""
+    severity, parameters = line.values[0], parameters_of(scope.context, symbol)
+    if not isinstance(severity, s.Name) or severity.key not in SEVERITIES or len(line.values) > 1:
+        help = one_of(severity.span.text.casefold(), SEVERITIES)
+        scope.error("wrong-values", "`check` says how serious a finding is", severity.span, help)
+    elif len(parameters) != 1 or not (isinstance(parameters[0].type, Kind) or parameters[0].type is UNKNOWN):
+        help = f"write `rule {symbol.name.text} (checked: KIND)`"
+        scope.error("wrong-values", "A check takes one value: the thing to check", symbol.node.span, help)
+    else:
+        scope.context.checks[symbol] = severity.key
 
 
 def _is_bookkeeping(said: code.Expr) -> bool:

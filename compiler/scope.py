@@ -14,7 +14,7 @@ from . import typed
 from .context import Context
 from .packs import Unit
 from .shapes import Field, Parameter, Shape
-from .types import BROKEN, Type, Typed, convert, mismatch
+from .types import BROKEN, DICE, NUMBER, Type, Typed, convert, mismatch
 
 
 @define
@@ -45,6 +45,7 @@ class Scope:
     label: str = ""  # what the log calls a rider given from here
     exit: Expr = code.NONE  # what `stop` returns
     can_cancel: bool = False
+    only_calculates: bool = False  # in a field's formula
     can_expect: bool = False
     is_expecting: bool = False
     is_narrating: bool = False
@@ -107,7 +108,10 @@ class Scope:
         expr = convert(value, wanted)
         if expr is None:
             message, help = mismatch(value.type, wanted, span.text)
-            self.error("wrong-type", message, span, help)
+            is_unrolled = value.type is DICE and wanted is NUMBER
+            if is_unrolled and self.only_calculates:
+                help = "a field never rolls; give a number, or make it a `dice` field and roll it in a rule"
+            self.error("unrolled-dice" if is_unrolled else "wrong-type", message, span, help)
         return expr or code.NONE
 
     def calculation(

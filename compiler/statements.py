@@ -12,7 +12,7 @@ from .lowering import loop_over
 from .scope import Scope
 from .shapes import resolve_type
 from .typed import Block
-from .types import BROKEN, NUMBER, TRUTH, UNKNOWN, Kind, ListOf, Typed, merge, settled
+from .types import BROKEN, NUMBER, UNKNOWN, Kind, ListOf, Typed, merge, settled
 
 
 def block(scope: Scope, lines: Iterable[s.Node]) -> Block:
@@ -47,16 +47,9 @@ def statement(scope: Scope, node: s.Node) -> Block:
         case s.Result():
             return _result(scope, node)
         case s.If():
-            branches = [
-                (test.span, expressions.expect(scope, test, TRUTH), block(scope, body))
-                for test, body in node.branches
-            ]
-            rest: Block = block(scope, node.otherwise)
-            for where, test, body in reversed(branches):
-                rest = [typed.If(where, test, body, rest)]
-            return rest
+            return _if(scope, node)
         case s.While():
-            return [typed.While(span, expressions.expect(scope, node.test, TRUTH), block(scope, node.body))]
+            return [typed.While(span, expressions.test(scope, node.test), block(scope, node.body))]
         case s.Repeat():
             left = local(scope.body.slot())
             start = typed.Set(span, expressions.expect(scope, node.times, NUMBER), left.slot)
@@ -95,6 +88,18 @@ def let(scope: Scope, name: s.Name, value: Typed, *, may_widen: bool = True) -> 
     slot = scope.declare(name, settled(value.type))
     scope.variables[name.key].may_widen = may_widen
     return slot
+
+
+def _if(scope: Scope, node: s.If) -> Block:
+    tests: list[Expr] = []
+    branches: list[typed.If] = []
+    for test, body in node.branches:
+        tests.append(expressions.test(scope, test, tests))
+        branches.append(typed.If(test.span, tests[-1], block(scope, body)))
+    rest: Block = block(scope, node.otherwise)
+    for branch in reversed(branches):
+        branch.otherwise, rest = rest, [branch]
+    return rest
 
 
 def _quietly(scope: Scope, node: s.Quietly) -> Block:

@@ -8,7 +8,9 @@ from typing import Any, NamedTuple
 from attrs import Factory, define
 
 from ..grammar import syntax as s
+from ..grammar.layout import last_line_under
 from ..grammar.source import Span
+from ..grammar.spelling import Mend
 from ..runtime.model import BUILT_IN
 from .diagnostics import Report, did_you_mean, listed, place_of, with_article
 from .packs import Unit
@@ -194,8 +196,15 @@ class Symbols:
             help = "to change another pack's declaration, start the line with `extend` or `replace`"
             self.report.error("syntax", "A new name cannot hold a dot", node.name.span, help)
         elif key in self.by_key:
-            help = "rename one of them, or start this one with `extend` to add to the other"
-            self.report.twice(f"the name `{name.text}`", name.span, self.by_key[key].name.span, help)
+            help, first = (
+                "rename one of them, or start this one with `extend` to add to the other",
+                self.by_key[key].name.span,
+            )
+            if first.source is not name.span.source and not pack.header:
+                help = (
+                    "all the files in a folder are one pack; rename one of these, or name one file at a time"
+                )
+            self.report.twice(f"the name `{name.text}`", name.span, first, help)
         else:
             self._add(Symbol(key, name, pack, _category(node), [part]))
 
@@ -277,15 +286,8 @@ _USES = {
 
 
 def _text_of(heading: Span) -> str:
-    """A declaration runs from its first line to its last indented one."""
-    lines = heading.source.lines
-    end = heading.line
-    for number in range(heading.line, len(lines)):
-        line = lines[number]
-        if line[:1].strip() and line[0] not in "#)]":
-            break
-        end = number + 1 if line.strip() and line[0] != "#" else end
-    return "\n".join(line.rstrip() for line in lines[heading.line - 1 : end])
+    lines = heading.source.lines[heading.line - 1 : last_line_under(heading.source, heading.line)]
+    return "\n".join(line.rstrip() for line in lines)
 
 
 def _category(node: s.Declaration) -> str:
@@ -302,7 +304,8 @@ def _is_visible(symbol: Symbol, pack: Unit) -> bool:
 def _as_subtraction(name: str, known: set[str]) -> str:
     for at, character in enumerate(name):
         if character == "-" and name[:at] in known and name[at + 1 :] in known:
-            return f"to subtract, put spaces around the minus: `{name[:at]} - {name[at + 1 :]}`"
+            spaced = f"{name[:at]} - {name[at + 1 :]}"
+            return Mend(f"to subtract, put spaces around the minus: `{spaced}`", spaced, name)
     return ""
 
 

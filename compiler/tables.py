@@ -8,10 +8,11 @@ from attrs import evolve
 
 from ..grammar import syntax as s
 from ..grammar.source import Span
+from ..grammar.spelling import Mend
 from ..runtime import code, model
 from ..runtime.code import Expr, apply, const, local
 from . import coverage, expressions, names, statements, typed
-from .diagnostics import counted, listed, one_of
+from .diagnostics import counted, listed, one_of, place_of
 from .packs import Unit
 from .scope import Scope
 from .shapes import kind_of, parameters_of
@@ -64,6 +65,7 @@ class _Table:
         cells = [self._cells(evolve(scope, pack=pack), row, len(columns) or 1) for pack, row, _ in rows]
         row_keys = const(tuple(covered for _, _, covered in rows))
         number = apply("lookup", row_keys, const(self.name), keys[0].expr)
+        column_keys: list[Keys] = []
         if len(keys) == 2:
             column_keys = [self._row_keys(evolve(scope, pack=pack), [node], keys[1].type) for node in columns]
             self._check_cover(list(zip(columns, column_keys, strict=True)), keys[1].type, "column")
@@ -75,8 +77,10 @@ class _Table:
             **self.symbol.heading(),
             dice=self.dice,
             columns=tuple(node.span.text for node in header.values) if header else (),
+            column_keys=tuple(key for keys in column_keys for key in keys),
+            is_rolled="roll" in self.settings,
             rows=tuple(
-                model.Row(covered, tuple(one.span.text for one in row.values or row.body))
+                model.Row(covered, tuple(one.span.text for one in row.values or row.body), place_of(row.span))
                 for _, row, covered in rows
             ),
         )
@@ -164,11 +168,9 @@ class _Table:
         if isinstance(node, s.Band) and type is NUMBER:
             if node.low is None or node.high is None or node.low <= node.high:
                 return model.Band(node.low, node.high)
+            meant = str(model.Band(node.high, node.low))
             scope.error(
-                "bad-table",
-                "This range runs backwards",
-                node.span,
-                f"write `{model.Band(node.high, node.low)}`",
+                "reversed-row", "This range runs backwards", node.span, Mend(f"write `{meant}`", meant)
             )
         elif isinstance(node, s.Ref) and type is TRUTH and node.last.key in ("true", "false"):
             return node.last.key == "true"

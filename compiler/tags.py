@@ -13,7 +13,6 @@ from .options import options_of, upgrades_of
 from .packs import Unit
 from .shapes import kind_of, shape_of
 from .symbols import Symbol
-from .types import TRUTH
 
 Lines = list[s.Hook | s.Modifier]
 
@@ -28,23 +27,28 @@ def options(context: Context, tag: Symbol) -> tuple[model.Option, ...]:
         context, tag.key + ":options", tag.name.text, shape_of(context, tag), code.Named((), tag.key)
     )
     site.order = tag.name.key
-    return tuple(_option(site, tag, pack, line, None, []) for pack, line in lines)
+    return tuple(_option(site, tag, pack, line, None, [], 0) for pack, line in lines)
 
 
 def _option(
-    site: clauses.Site, tag: Symbol, pack: Unit, node: s.Option, parent: str | None, inherited: Lines
+    site: clauses.Site,
+    tag: Symbol,
+    pack: Unit,
+    node: s.Option,
+    parent: str | None,
+    inherited: Lines,
+    paid: int,
 ) -> model.Option:
+    """`paid` is what its parent costs in all."""
     context, key = site.context, f"{tag.key}.{node.name.key}"
     _check_form(context, node, parent is not None)
     site.name = node.name.text
-    lines = _merged(context, node, inherited)
+    lines = merged(context, node, inherited)
     found = [clauses.clause(site, pack, line) for line in lines]
     offered = None
     if node.offered:
         scope = site.scope(pack, f"`{node.name.text}`")
-        offered = scope.give_back(
-            expressions.expect(scope, node.offered, TRUTH), node.offered.span, "`only if`"
-        )
+        offered = scope.give_back(expressions.test(scope, node.offered), node.offered.span, "`only if`")
     kind = context.symbols.built_in("option")
     context.blueprints[key] = option = model.Option(
         key=key,
@@ -54,7 +58,10 @@ def _option(
         description=node.block.description,
         place=place_of(node.span),
         kinds=things.keys_of(kind_of(context, kind)),
-        fields=things.fields(context, kind),
+        fields=tuple(
+            evolve(spec, initial=code.const(paid + node.cost)) if spec.name == "total-cost" else spec
+            for spec in things.fields(context, kind)
+        ),
         clauses=tuple(filter(None, found)),
         parent=parent,
         tag=tag.key,
@@ -62,7 +69,9 @@ def _option(
         repeatable=node.repeatable,
         replaces_parent=node.instead,
         offered=offered,
-        upgrades=tuple(_option(site, tag, pack, upgrade, key, lines) for upgrade in upgrades_of(node)),
+        upgrades=tuple(
+            _option(site, tag, pack, upgrade, key, lines, paid + node.cost) for upgrade in upgrades_of(node)
+        ),
     )
     return option
 
@@ -86,7 +95,7 @@ def _check_form(context: Context, node: s.Option, has_parent: bool) -> None:
         error("wrong-place", "An upgrade is bought once for each time that its option is", node.span, help)
 
 
-def _merged(context: Context, node: s.Option, inherited: Lines) -> Lines:
+def merged(context: Context, node: s.Option, inherited: Lines) -> Lines:
     """All that holding this option does. Bare statements join the parent's trigger, or else run at once."""
     own = [line for line in node.block.lines if isinstance(line, s.Hook | s.Modifier)]
     bare = tuple(line for line in node.block.lines if not isinstance(line, s.Hook | s.Modifier | s.Option))

@@ -124,6 +124,7 @@ def _formula(context: Context, written: Written, what: str) -> Scope:
     key = f"{owner.key}:{what}:{len(context.bodies)}"
     scope = Scope.open(context, written.pack, key, f"the `{what}` of `{owner.name.text}`")
     scope.take_this(shape_of(context, owner))
+    scope.only_calculates = True
     return scope
 
 

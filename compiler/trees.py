@@ -76,7 +76,7 @@ def _plant(
     if symbol and symbol.key in found:
         help = "a condition has one place; to move another pack's, `remove` it first"
         error(
-            "bad-tree",
+            "placed-twice",
             f"`{symbol.name.text}` is in two places",
             node.span,
             help,

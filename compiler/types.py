@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from attrs import field, frozen
 
+from ..grammar.spelling import Mend
 from ..runtime import code
 from ..runtime.dice import Dice
 from ..runtime.model import BUILT_IN
@@ -154,8 +155,10 @@ def mismatch(have: Type, wanted: Type, written: str) -> tuple[str, str]:
     if have is NOTHING:
         return f"{shown} gives no result, so it cannot be used as a value", "give that rule a `result` line"
     if have is DICE and wanted is NUMBER:
-        rolled = f"({written})" if " " in written else written
-        return f"{shown} is dice that nobody has rolled, but a number is needed", f"write `roll {rolled}`"
+        rolled = f"roll ({written})" if " " in written else f"roll {written}"
+        return f"{shown} is dice that nobody has rolled, but a number is needed", Mend(
+            f"write `{rolled}`", rolled
+        )
     if isinstance(have, Kind) and isinstance(wanted, Kind) and have.name == wanted.name:
         message = f"{shown} is of the kind `{have.key}`, but `{wanted.key}` is needed here"
         return message, f"each pack has a `{have.name}` of its own; to share one, declare it only once"

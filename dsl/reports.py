@@ -1,8 +1,10 @@
 """Diagnostics as people read them, and as JSON."""
 
+import re
 import unicodedata
 from collections.abc import Iterable
 from itertools import groupby
+from pathlib import PurePath
 from typing import Any
 
 import click
@@ -29,6 +31,36 @@ def render(diagnostic: Diagnostic, trail: Iterable[str] = ()) -> str:
     if steps := _shortened(trail):
         lines.append(f"{' ' * gutter} = reached through {safe(steps)}")
     return "\n".join(lines)
+
+
+def render_allowed(diagnostic: Diagnostic, reason: str) -> str:
+    return f"{render(diagnostic)}\n  = allowed{f': {safe(reason)}' * bool(reason)}"
+
+
+def as_annotation(diagnostic: Diagnostic) -> str:
+    """A workflow command of GitHub Actions, escaped so that a pack's text cannot start another."""
+
+    def escaped(text: object, also: str = "") -> str:
+        return re.sub(f"[%\r\n{also}]", lambda found: f"%{ord(found[0]):02X}", safe(str(text)))
+
+    where: dict[str, object] = {}
+    if place := diagnostic.place:
+        where = {
+            "file": PurePath(place.file).as_posix(),
+            "line": place.line,
+            "col": place.column,
+            "endColumn": place.end_column,
+        }
+    properties = ",".join(
+        f"{key}={escaped(value, ':,')}" for key, value in (where | {"title": diagnostic.code}).items()
+    )
+    lines = [
+        diagnostic.message,
+        diagnostic.help,
+        *(f"{one.file}:{one.line}: {label}" for one, label in diagnostic.related),
+    ]
+    level = "notice" if diagnostic.severity == "note" else diagnostic.severity
+    return f"::{level} {properties}::" + escaped("\n".join(filter(None, lines)))
 
 
 def render_failure(error: RuleError) -> str:

@@ -12,6 +12,8 @@ the statements of a `rule`, or in an `entry` (a command, or a text's braces). Th
 import re
 from typing import NamedTuple
 
+from .spelling import Mend
+
 
 class Habit(NamedTuple):
     """Both texts may refer to the pattern's groups. With no message, the usual one is given."""
@@ -19,6 +21,7 @@ class Habit(NamedTuple):
     pattern: str
     help: str
     message: str = ""
+    swap: str | None = None  # what to write in place of the token at fault, where that is the whole mend
 
 
 _WORD = r"[^\W\d][^ ]*"
@@ -33,8 +36,9 @@ _MARKS = (
     Habit(r"^\w+: ▸ ([-=*_]) \1 \1 |^\w+: ▸ == =", "start the line with `#` to make it a comment"),
     Habit(r"^table: ▸ \| ", 'write a row as `1-3: "rain"`', "This looks like a row of a Markdown table"),
     Habit(r"▸ \{ $|: ▸ \} $", "leave out the braces; indenting makes the block"),
-    Habit(r"▸ == ", "write `is`"),
-    Habit(r"▸ != |< ▸ > ", "write `is not`"),
+    Habit(r"▸ == ", "write `is`", swap="is"),
+    Habit(r"▸ != ", "write `is not`", swap="is not"),
+    Habit(r"< ▸ > ", "write `is not`"),
     Habit(r"▸ = ([<>]) ", r"write `\1=`"),
     Habit(r"▸ ! ", "write `not`"),
     Habit(r"▸ & ", "write `and`"),
@@ -43,7 +47,7 @@ _MARKS = (
     Habit(r"▸ ' ", "put text in double quotes"),
     Habit(r"▸ % ", "write `remainder(a, b)`; a percentage has no space before its `%`"),
     Habit(r"\d ▸ , \d\d\d $", "write a number with no commas in it"),
-    Habit(r"▸ x \d", "write `*` to multiply"),
+    Habit(r"▸ x \d", "write `*` to multiply", swap="*"),
     Habit(r"(\d+) ▸ d (\d+) ", r"write dice with no spaces: `\1d\2`"),
     Habit(r"^(?!top|thing|kind|tag: ◆ [^:]*$).* \. ▸ $", "leave out the full stop"),
     Habit(r"^\w+: .*[^ ] , ▸ $", "delete the comma, or add what comes after it"),
@@ -119,7 +123,7 @@ _CLAUSES = (
     Habit(r": (?:on|before|if) .*, .*▸ , ", "for several statements, put each on its own indented line"),
     Habit(rf": (?:on|before) {_WORD} ▸ {_WORD} ", "put a comma between the event and what happens"),
     Habit(r"modify (\S+) ▸ ([-+]) (\d+) ", r"write `modify \1 by \2\3`"),
-    Habit(r"modify .*▸ (?:when|while) ", "write `if`"),
+    Habit(r"modify .*▸ (?:when|while) ", "write `if`", swap="if"),
     Habit(rf"^{_TRAIT}: ▸ ([-+]) (\d+) ", r"name the stat: `modify to-hit by \1\2`"),
 )
 
@@ -174,9 +178,9 @@ _STATEMENTS = (
     Habit(r"^rule: for (?!each)(?:▸ )?(\S+) (?:▸ )?in ", r"write `for each \1 in …`"),
     Habit(r"^rule: ((?:\S+ \. )*\S+) ([-+]) ▸ = ", r"write `change … by \2…`"),
     Habit(r"^rule: (?:\S+ \. )*\S+ ▸ = ", "write `let … = …` for a new name, or `set … to …` to change one"),
-    Habit(r"^rule: set .*▸ = ", "write `to`"),
+    Habit(r"^rule: set .*▸ = ", "write `to`", swap="to"),
     Habit(r"^rule: change .*▸ to ", "write `set … to …`, or `change … by …`"),
-    Habit(r"^rule: let \S+ ▸ be ", "write `=`"),
+    Habit(r"^rule: let \S+ ▸ be ", "write `=`", swap="="),
     Habit(r"^rule: let (?:▸ )?(and|or|not|is|has|if|else|roll|new) ", r"`\1` is reserved; pick another name"),
     Habit(r"(\S+)'s ▸ (\S+) ", r"write `\1.\2`"),
     Habit(r"\bthe (?:▸ )?(\S+) (?:▸ )?$", r"leave out `the`"),
@@ -192,5 +196,6 @@ def habit_in(outline: str) -> Habit | None:
     """The habit that an outline shows, with its groups filled in."""
     for habit in HABITS:
         if match := re.search(habit.pattern, outline):
-            return habit._replace(help=match.expand(habit.help))
+            help = match.expand(habit.help)
+            return habit._replace(help=help if habit.swap is None else Mend(help, habit.swap))
     return None

@@ -44,6 +44,20 @@ def declarations(source: Source) -> Iterator[list[Line]]:
         yield _with_depths(part)
 
 
+def last_line_under(source: Source, first: int) -> int:
+    """The number of the last line that is indented under line `first`, or else `first` itself."""
+    depth = len(source.lines[first - 1]) - len(source.lines[first - 1].lstrip())
+    last = first
+    for number in range(first + 1, len(source.lines) + 1):
+        text = source.lines[number - 1]
+        start = text.lstrip()[:1]
+        if start and (len(text) - len(text.lstrip()) > depth or start in ")]"):
+            last = number
+        elif start and start != "#":
+            break
+    return last
+
+
 def logical_lines(source: Source) -> Iterator[Line]:
     current: Line | None = None
     brackets: list[Token] = []

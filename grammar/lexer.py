@@ -75,6 +75,14 @@ def scan(source: Source, number: int, start: int = 0, stop: int | None = None) -
         yield token
 
 
+def comment_in(source: Source, number: int) -> int | None:
+    """The offset of the `#` that starts a comment, on a line that has no mistake."""
+    text = source.lines[number - 1]
+    tokens = list(scan(source, number, len(text) - len(text.lstrip())))
+    at = text.find("#", tokens[-1].span.end_column - 1 if tokens else 0)
+    return at if at >= 0 else None
+
+
 def _check_letters(word: Token) -> None:
     if word.key.isascii():
         return

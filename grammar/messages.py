@@ -6,7 +6,7 @@ from itertools import takewhile
 from .habits import Habit, habit_in
 from .lexer import Token
 from .source import Mistake
-from .spelling import near
+from .spelling import Mend, near, respelling
 
 # The first word of a line, what that line is called, and a right one.
 FORMS = {
@@ -94,7 +94,7 @@ def explain(tokens: Line, index: int, expected: set[str], reach: Callable[[Line]
         message = f"This {_called(line)} cannot go on with `{token.text}`"
     if habit := _habit(_place(above) if reach else "entry", line, rest):
         return Mistake(habit.message or message, token.span, habit.help)
-    return Mistake(message, token.span, _mend(token, line, expected))
+    return Mistake(message, token.span, _mend(token, line, expected, len(rest) == 1))
 
 
 def _line_before(tokens: Line, index: int) -> Line:
@@ -160,9 +160,8 @@ def _misspelt(first: Token, tokens: Line, end: int, reach: Callable[[Line], int]
     """Whether a keyword in place of a line's first word would get the parser past `end`."""
     for word in near(first.key, [*FORMS, *_DECLARATIONS], cutoff=0.75) if first.type == "WORD" else ():
         if reach([Token("WORD", word, word, one.span) if one is first else one for one in tokens]) > end:
-            help = f"did you mean `{word}`?" + (
-                f" A right line is `{FORMS[word][1]}`" if word in FORMS else ""
-            )
+            more = f" A right line is `{FORMS[word][1]}`" if word in FORMS else ""
+            help = respelling(first.key, [word], more)
             return Mistake(f"No line like this starts with `{first.text}`", first.span, help)
     return None
 
@@ -178,20 +177,20 @@ def _called(line: Line) -> str:
     return (_form(line) or ("line",))[0]
 
 
-def _mend(token: Token, line: Line, expected: set[str]) -> str:
+def _mend(token: Token, line: Line, expected: set[str], is_last: bool) -> str:
     opener = token if token.key == "if" and "NUMBER" in expected else line[-1] if line else token
     if opener.key in ("every", "any") or (opener is token and token.key == "if" and line):
         return f"put the whole of `{opener.text} …` in brackets"
     if token.key == "=" and "is" in expected:
-        return "write `is` to compare"
+        return Mend("write `is` to compare", "is")
     if token.key == ":" and "_NL" in expected:
-        return (
-            "write a comma here, or nothing if a block follows" if "," in expected else "leave out the colon"
-        )
+        if "," in expected:
+            return Mend("write a comma here, or nothing if a block follows", "" if is_last else ",")
+        return Mend("leave out the colon", "", is_certain=is_last)
     if token.type == "WORD":
         keywords = [word for word in expected if word.islower() and len(word) > 2]
-        for word in near(token.key, keywords, cutoff=0.75)[:1]:
-            return f"did you mean `{word}`?"
+        if close := near(token.key, keywords, cutoff=0.75):
+            return respelling(token.key, close)
     form = _form(line)
     return f"expected {_listed(expected)}" + (f", as in `{form[1]}`" if form else "")
 

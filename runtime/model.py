@@ -187,12 +187,15 @@ Key = Band | str | bool  # a str is the key of a thing
 class Row:
     keys: tuple[Key, ...]
     cells: tuple[str, ...]  # as written
+    place: Place = field(eq=False)
 
 
 @frozen(kw_only=True)
 class Table(Declaration):
-    dice: Dice | None  # None for a lookup table
+    is_rolled: bool
+    dice: Dice | None  # None for a lookup table, and for dice that are worked out in play
     columns: tuple[str, ...]
+    column_keys: tuple[Key, ...]  # if a second key picks the column
     rows: tuple[Row, ...]
 
 

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 import pytest
+from rulebrew.compiler.linting import lint
 from rulebrew.compiler.packs import shipped_packs
 from rulebrew.dsl import library
 from rulebrew.dsl.reports import render, render_failure
@@ -28,7 +29,27 @@ SCENES = {
 
 @pytest.mark.parametrize("name", PACKS)
 def test_it_compiles_cleanly(name):
-    assert not PACKS[name].diagnostics, "\n".join(map(render, PACKS[name].diagnostics))
+    linted = lint(PACKS[name])
+    faults = [one for one in linted.diagnostics if one.severity != "note" or name != "orcus"]
+    assert not faults, "\n".join(map(render, faults))
+    assert all(reason for _, reason in linted.allowed)
+
+
+def test_the_linter_finds_the_worse_options_of_orcus():
+    linted = lint(PACKS["orcus"])
+    found = [*linted.diagnostics, *(one for one, _ in linted.allowed)]
+    pairs = {
+        (one.severity, *one.message.split("`")[1:4:2]) for one in found if one.code == "dominated-option"
+    }
+    assert pairs >= {
+        ("warning", "blind", "flare"),
+        ("note", "forceful.sweep", "hindering.sweep"),
+        ("note", "hindering.litter", "acidic.pit"),
+        ("note", "acidic.cling", "hindering.hamper"),
+        ("note", "grasping.drag", "buffeting.drag"),
+        ("note", "terrifying.startle", "thundering.jar"),
+        ("note", "terrifying.cow", "beguiling.command"),
+    }
 
 
 @pytest.mark.parametrize(

@@ -130,12 +130,6 @@ def present(
         terminal.aside(f"warning: {warning}", fg="yellow")
     if chart:
         from ..charts import as_svg
-        from ..files import write_text
 
-        try:
-            write_text(chart, as_svg(sheet_to_chart(found)))
-        except OSError as error:
-            raise click.UsageError(
-                terminal.safe(f"The chart cannot be written to {chart}: {error.strerror}")
-            ) from None
+        options.save(chart, as_svg(sheet_to_chart(found)))
         terminal.aside(f"The chart is in {chart}")

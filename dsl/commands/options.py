@@ -95,6 +95,15 @@ def load(packs: Sequence[Path], entries: Sequence[Entry], as_json: bool) -> tupl
     return compiled.game, compiled
 
 
+def save(path: Path, text: str) -> None:
+    from ..files import write_text
+
+    try:
+        write_text(path, text)
+    except OSError as error:
+        raise click.UsageError(terminal.safe(f"{path} cannot be written: {error.strerror}")) from None
+
+
 def fail(error: RuleError, as_json: bool, preface: str = "", **more: Any) -> NoReturn:
     if preface:
         terminal.aside(preface)

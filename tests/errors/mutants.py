@@ -2,9 +2,13 @@
 
 import re
 
+from rulebrew.compiler.linting import lint
 from rulebrew.dsl.library import compile_together
 from rulebrew.dsl.reports import render, render_failure
 from rulebrew.dsl.running import run_example
+from rulebrew.grammar.formatter import formatted
+from rulebrew.grammar.parser import parse_file
+from rulebrew.grammar.source import Source
 
 PIECE = re.compile(r'"[^"{\n]*"|[^\W\d][\w\'-]*|\d*d\d+\w*|\d+|◆+|[<>]=|\S')
 SYMBOLS = [*'()[]{},:.=+-*/<>"#◆»%!\\', "\t", "\n", "\n  ", "“", "”", "\x00", "\u200b", "\u0301", "²", "🎲"]
@@ -76,10 +80,13 @@ def _change_a_piece(text, random):
 
 
 def exercise(path):
-    """Check a pack and run its examples. Gives all that a user would be told."""
+    """Check a pack, lay it out and run its examples. Gives all that a user would be told."""
     compiled = compile_together([path])
-    told = [render(one) for one in compiled.diagnostics]
+    told = [render(one) for one in lint(compiled).diagnostics]
     assert compiled.game or told
+    for file in (file for unit in compiled.own for file in unit.files if not file.mistakes):
+        lines = formatted(file)
+        assert formatted(parse_file(Source("again", "\n".join(lines)))) == lines
     for example in compiled.game.program.examples if compiled.game else ():
         if error := run_example(compiled.game, example).error:
             told.append(render_failure(error))

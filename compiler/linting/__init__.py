@@ -1,0 +1,53 @@
+"""Find what compiles but is probably a mistake: run the lints and the packs' own checks."""
+
+import pkgutil
+from collections.abc import Iterator
+from functools import cache
+from importlib import import_module
+from types import ModuleType
+
+from attrs import frozen
+
+from ...grammar.source import Span
+from ...runtime.errors import Place
+from .. import lints
+from ..compile import Compiled
+from ..diagnostics import Diagnostic, in_order, place_of
+from . import allowances, pack_checks
+from .survey import Survey
+
+
+@frozen
+class Linted:
+    diagnostics: tuple[Diagnostic, ...]
+    allowed: tuple[tuple[Diagnostic, str], ...] = ()  # each with the reason that its author gives
+
+
+@cache
+def all_lints() -> dict[str, ModuleType]:
+    names = sorted(module.name for module in pkgutil.iter_modules(lints.__path__))
+    return {name.replace("_", "-"): import_module(f"{lints.__name__}.{name}") for name in names}
+
+
+def lint(compiled: Compiled) -> Linted:
+    """With errors, there is no telling what was meant, so the lints wait until those are mended."""
+    if compiled.game is None:
+        return Linted(compiled.diagnostics)
+    context = compiled.context
+    survey = Survey(context, compiled.game, compiled.own)
+    found = dict.fromkeys([*_run_lints(survey), *pack_checks.run(survey)])
+    names = [*all_lints(), *(symbol.name.key for symbol in context.checks)]
+    standing, allowed = allowances.apply(survey.own, in_order(found), names)
+    return Linted(in_order([*compiled.diagnostics, *standing]), tuple(allowed))
+
+
+def _run_lints(survey: Survey) -> Iterator[Diagnostic]:
+    for name, module in all_lints().items():
+        for where, message, help, related, severity in module.check(survey):
+            if survey.is_own(where):
+                others = tuple((_place(other), label) for other, label in related)
+                yield Diagnostic(name, message, help, _place(where), others, severity or module.SEVERITY)
+
+
+def _place(where: Span | Place) -> Place:
+    return place_of(where) if isinstance(where, Span) else where

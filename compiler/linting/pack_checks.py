@@ -1,0 +1,54 @@
+"""Run the rules that have a `check:` line on each of the author's things."""
+
+from collections.abc import Iterator
+
+from ...runtime.errors import RuleError
+from ...runtime.log import Log
+from ...runtime.machine import Machine
+from ...runtime.requests import Done
+from ...runtime.things import Thing
+from ..diagnostics import Diagnostic, place_of
+from ..shapes import parameters_of
+from ..symbols import Symbol
+from ..types import Kind
+from .survey import Survey
+
+
+def run(survey: Survey) -> Iterator[Diagnostic]:
+    for check, severity in survey.context.checks.items():
+        kind = parameters_of(survey.context, check)[0].type
+        assert isinstance(kind, Kind)
+        help = check.node.block.description or f"`{check.name.text}` is a check of the pack {check.pack.name}"
+        for thing in survey.game.declared(kind.key):
+            symbol = survey.context.symbols.by_key.get(thing.template.blueprint.key)
+            place = (
+                place_of(survey.heading(symbol))
+                if symbol and symbol.parts
+                else thing.template.blueprint.place
+            )
+            if not survey.is_own(place):
+                continue
+            try:
+                for said in _findings(survey, check, thing):
+                    yield Diagnostic(check.name.key, said, help, place, (), severity)
+            except RuleError as error:
+                related = ((place, f"while `{check.name.text}` checked this"),)
+                yield Diagnostic(error.code, error.message, error.help, error.place, related)
+                break  # it would most likely fail, as slowly, on every other thing
+
+
+def _findings(survey: Survey, check: Symbol, thing: Thing) -> list[str]:
+    """All that it says, and the reason if it refuses."""
+    machine = Machine(survey.game, log := Log())
+    refusal = []
+    try:
+        if not isinstance(machine.start(check.key, [thing]), Done):
+            message = "A check cannot roll dice or ask for a choice"
+            raise machine.located(
+                RuleError("not-a-calculation", message, "use `highest of` or `lowest of` for dice")
+            )
+    except RuleError as error:
+        if error.code != "refused":
+            raise
+        refusal.append(error.message)
+    return [*(line.strip() for line in log.text()), *refusal]

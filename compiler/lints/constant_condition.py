@@ -1,0 +1,45 @@
+"""A condition that is always true, or always false.
+
+Some usual causes:
+
+    if roll d20 > 20                      the dice cannot reach it
+    if who.hp < 0                         the field is `from 0`
+    if sort is fire and sort is cold      `or` was meant
+    if total > 5 … else if total > 10     the first test takes every case of the second
+
+`while true` is not reported.
+"""
+
+from collections.abc import Iterator
+
+from ...grammar import syntax as s
+from ...grammar.source import Span
+from ..context import Test
+from ..linting.reasoning import can_all_be
+from ..linting.survey import Finding, Survey
+
+SEVERITY = "warning"
+
+
+def check(survey: Survey) -> Iterator[Finding]:
+    on_purpose = {
+        loop.test.span for _, loop in survey.nodes(s.While) if loop.test.span.text.casefold() == "true"
+    }
+    seen: set[Span] = set()
+    for test in survey.context.tests:
+        if survey.is_own(test.span) and test.span not in on_purpose and test.span not in seen:
+            seen.add(test.span)
+            yield from _judge(survey, test)
+
+
+def _judge(survey: Survey, test: Test) -> Iterator[Finding]:
+    context = survey.context
+    if not can_all_be(context, [(test.expr, True)]):
+        yield Finding(
+            test.span, "This is never true", "what depends on it never happens; check the comparison"
+        )
+    elif not can_all_be(context, [(test.expr, False)]):
+        yield Finding(test.span, "This is always true", "check the comparison, or leave the test out")
+    elif test.failed and not can_all_be(context, [(test.expr, True), *((one, False) for one in test.failed)]):
+        message = "This is never true here, because the tests above it take all of its cases"
+        yield Finding(test.span, message, "put the narrowest test first")

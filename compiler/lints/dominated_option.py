@@ -1,0 +1,83 @@
+"""An option that is plainly worse than another one that costs no more.
+
+The other does the same and more: it has larger numbers, takes more steps or goes further down the same branch
+of a tree, has no `if`, works on an event that comes more often, or adds something that is worth buying alone.
+
+Within one tag this is a warning, since nobody will pick the worse option first. Across tags it is a note,
+since a weapon may have only one of them. Change a price or an effect, or allow it if the game means it so.
+"""
+
+from collections.abc import Iterator
+from typing import Any
+
+from ..linting.offers import Deed, Offer, followers, offers
+from ..linting.survey import Finding, Survey
+
+SEVERITY = "warning"
+
+
+def check(survey: Survey) -> Iterator[Finding]:
+    benefits = [offer for offer in offers(survey) if offer.node.cost > 0 and offer.deeds]
+    sold_alone = {offer.deeds[0].form for offer in benefits if len(offer.deeds) == 1}
+    rivals: dict[Any, dict[Any, Offer]] = {}  # by a form that they have, and then one for each set of terms
+    for offer in sorted(benefits, key=lambda one: one.cost):
+        for deed in offer.deeds:
+            for group in (deed.form, (offer.tag, deed.form)):
+                rivals.setdefault(group, {}).setdefault(offer.terms, offer)
+    for offer in (one for one in benefits if survey.is_own(one.node.span) and one.own_lines):
+        form = offer.deeds[0].form
+        for rival in (*rivals[offer.tag, form].values(), *rivals[form].values()):
+            if rival.terms != offer.terms and (edges := _edges(survey, rival, offer, sold_alone)):
+                is_same_tag = rival.tag is offer.tag
+                name, other = (one.node.name.text if is_same_tag else one.name for one in (offer, rival))
+                yield Finding(
+                    offer.node.span,
+                    f"`{name}` is plainly worse than `{other}`, which {' and '.join(edges)}",
+                    f"costs {offer.cost}{' in all' * offer.node.is_upgrade}; lower that, or let it do more",
+                    ((rival.node.span, f"costs {rival.cost}{' in all' * rival.node.is_upgrade}"),),
+                    None if is_same_tag else "note",
+                )
+                break
+
+
+def _edges(survey: Survey, rival: Offer, offer: Offer, sold_alone: set[Any]) -> list[str]:
+    """The ways in which the rival is better, or none if it is worse in any."""
+    if (
+        rival.cost > offer.cost
+        or not rival.conditions <= offer.conditions
+        or rival.is_repeatable < offer.is_repeatable
+    ):
+        return []
+    edges = ["costs less"] * (rival.cost < offer.cost)
+    edges += ["is always on offer"] * (bool(offer.conditions) and not rival.conditions)
+    edges += ["is repeatable"] * (rival.is_repeatable > offer.is_repeatable)
+    left = list(rival.deeds)
+    for deed in offer.deeds:
+        # Beside other lines, a line may be a drawback, and more of it worse.
+        is_benefit = len(offer.deeds) == 1 == len(rival.deeds) or bool(deed.path)
+        for other in left:
+            gains = _gains(survey, other, deed)
+            if gains is not None and (is_benefit or not gains):
+                edges += gains
+                left.remove(other)
+                break
+        else:
+            return []
+    if not all(deed.form in sold_alone for deed in left):
+        return []
+    return list(dict.fromkeys(edges + ["does more besides"] * bool(left)))
+
+
+def _gains(survey: Survey, better: Deed, deed: Deed) -> list[str] | None:
+    is_covered = better.channel == deed.channel or better.channel in followers(survey, deed.channel)
+    if better.form != deed.form or not is_covered or better.guard not in (None, deed.guard):
+        return None
+    if better.path[: len(deed.path)] != deed.path or any(map(int.__lt__, better.amounts, deed.amounts)):
+        return None
+    found = {
+        f"works on any `{better.channel.rpartition('.')[2]}`": better.channel != deed.channel,
+        "has no `if`": better.guard != deed.guard,
+        "can go further down the tree": better.path != deed.path,
+        "takes more steps" if deed.path else "has larger numbers": better.amounts != deed.amounts,
+    }
+    return [gain for gain, holds in found.items() if holds]

@@ -1,0 +1,19 @@
+"""A tag with no options, so there is nothing to spend potency on.
+
+Add a line such as `◆ shove: on hit, push target by 1`. A tag that is only a label, and that your rules ask
+for by name, is not reported.
+"""
+
+from collections.abc import Iterator
+
+from ...runtime.model import Tag
+from ..linting.survey import Finding, Survey
+
+SEVERITY = "warning"
+
+
+def check(survey: Survey) -> Iterator[Finding]:
+    for symbol, tag in survey.declared(Tag):
+        if not tag.options and tag.key not in survey.asked_about:
+            help = "add one, such as `◆ name: on hit, …`"
+            yield Finding(survey.heading(symbol), f"The tag `{tag.name}` has no options", help)

@@ -1,0 +1,23 @@
+"""An action enhances an effect repeatedly, and each time is free, so the points never run out.
+
+Give the effect a `power:` cost of 1 or more, or a `max-power-level:`.
+"""
+
+from collections.abc import Iterator
+
+from ..linting.actions import actions
+from ..linting.survey import Finding, Survey
+
+SEVERITY = "error"
+
+
+def check(survey: Survey) -> Iterator[Finding]:
+    for _, lines in actions(survey):
+        for line in lines:
+            if line.is_unlimited and line.power <= 0:
+                message = f"`{line.effect.name}` is enhanced repeatedly for free, so this would never end"
+                help = "give the effect a `power:` cost of 1 or more, or a `max-power-level:`"
+                is_theirs = line.symbol and not survey.is_own(line.span)
+                yield Finding(
+                    survey.heading(line.symbol) if line.symbol and is_theirs else line.span, message, help
+                )

@@ -1,0 +1,43 @@
+"""An obstacle that can neither end nor be overcome, so whoever meets it has it for good.
+
+Say how many `successes:` overcome it, or how long it `lasts:`, or let a rule `remove` it.
+"""
+
+from collections.abc import Iterator
+
+from ...runtime import code
+from ...runtime.model import Obstacle
+from .. import typed
+from ..context import once
+from ..linting.survey import EXPIRE, REMOVE, Finding, Survey
+
+SEVERITY = "warning"
+
+
+def check(survey: Survey) -> Iterator[Finding]:
+    for symbol, obstacle in survey.declared(Obstacle):
+        is_timed = obstacle.lasts is not None and obstacle.lasts.casefold() != "forever"
+        if is_timed or survey.value(obstacle.key, "successes") != 0 or _ends_itself(survey, obstacle):
+            continue
+        if obstacle.key not in _ended_by_rules(survey) | survey.given_a_duration:
+            message = f"`{obstacle.name}` can neither end nor be overcome"
+            yield Finding(survey.heading(symbol), message, "add a `successes:` line, or a `lasts:` line")
+
+
+def _ends_itself(survey: Survey, obstacle: Obstacle) -> bool:
+    return any(
+        (isinstance(part, code.Apply) and part.operation == "end")
+        or (
+            isinstance(part, typed.Invoke)
+            and part.key in (REMOVE, EXPIRE)
+            and not isinstance(part.operands[0], code.Named)
+        )
+        for clause in obstacle.clauses
+        for part in survey.parts(survey.context.bodies[clause.body])
+    )
+
+
+@once
+def _ended_by_rules(survey: Survey) -> set[str]:
+    ended = (call.operands[0] for key in (REMOVE, EXPIRE) for call in survey.calls_of(key))
+    return {one.key for one in ended if isinstance(one, code.Named)}

@@ -1,0 +1,39 @@
+"""An option that nobody can afford, or that can be bought without end.
+
+An upgrade's price counts on top of what it upgrades. Lower the price, or raise the number after `spend`.
+Where a rule works that number out in play, only a check of the pack's own can tell what is affordable.
+
+A repeatable option needs a cost of at least 1, unless an `only if` puts an end to the buying.
+"""
+
+from collections.abc import Iterator
+from math import inf
+
+from ...runtime.model import BUILT_IN
+from ..linting.offers import offers
+from ..linting.reasoning import bounds
+from ..linting.survey import Finding, Survey
+
+SEVERITY = "warning"
+
+
+def check(survey: Survey) -> Iterator[Finding]:
+    most = _most_potency(survey) if offers(survey) else inf
+    for offer in offers(survey):
+        node = offer.node
+        if node.repeatable and node.cost <= 0 and not node.offered:
+            message = f"`{node.name.text}` can be bought without end, since it takes no potency"
+            yield Finding(node.span, message, "give it a cost of 1 or more, or delete `(repeatable)`")
+        elif offer.cost > most >= offer.cost - node.cost:
+            in_all = " with what it upgrades" * node.is_upgrade
+            message = (
+                f"`{node.name.text}` costs {offer.cost}{in_all}, but no rule gives more than {most} potency"
+            )
+            yield Finding(node.span, message, "lower its cost, or raise the number after `spend`")
+
+
+def _most_potency(survey: Survey) -> float:
+    """The sum of all `spend` lines, as a later one can upgrade what an earlier one bought."""
+    spent = [bounds(survey.context, call.operands[0])[1] for call in survey.calls_of(f"{BUILT_IN}.spend")]
+    gains = [inf if one.is_repeatable else -one.node.cost for one in offers(survey) if one.node.cost < 0]
+    return sum(spent) + sum(gains) if spent else inf

@@ -1,0 +1,27 @@
+"""An effect with no `infliction:` cost, or one that an action enhances and that has no `power:` cost.
+
+A cost that is left out is 0, so the effect comes free. Write the cost, even if it is 0. For something that no
+action pays for, `condition` or `trait` may be the better word.
+"""
+
+from collections.abc import Iterator
+
+from ...runtime.model import Effect
+from ..linting.actions import actions
+from ..linting.survey import Finding, Survey
+
+SEVERITY = "warning"
+
+
+def check(survey: Survey) -> Iterator[Finding]:
+    for symbol, effect in survey.declared(Effect):
+        if not survey.written(symbol, "infliction"):
+            yield Finding(
+                symbol.node.span, f"`{effect.name}` has no cost", "add a line such as `infliction: 3`"
+            )
+    for _, lines in actions(survey):
+        for line in lines:
+            if line.enhances and line.symbol and not survey.written(line.symbol, "power"):
+                message = f"`{line.effect.name}` is enhanced here, but has no power cost"
+                related = ((line.symbol.node.span, "add a line such as `power: 2`"),)
+                yield Finding(line.span, message, "this would come free", related)

@@ -1,0 +1,20 @@
+"""An effect whose `infliction:` or `power:` cost is below 0.
+
+Paying for it would add points for the action's later lines. If a drawback is meant to do that, allow it.
+"""
+
+from collections.abc import Iterator
+
+from ...runtime.model import Effect
+from ..linting.survey import Finding, Survey
+
+SEVERITY = "warning"
+
+
+def check(survey: Survey) -> Iterator[Finding]:
+    for symbol, effect in survey.declared(Effect):
+        for field in ("infliction", "power"):
+            if (cost := survey.value(effect.key, field) or 0) < 0:
+                span = survey.written(symbol, field)
+                where = span if span and survey.is_own(span) else survey.heading(symbol)
+                yield Finding(where, f"The {field} cost of `{effect.name}` is {cost}", "make it 0 or more")

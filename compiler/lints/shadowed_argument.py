@@ -1,0 +1,75 @@
+"""A name that hides another in a hook or a modifier.
+
+The arguments of an event or a stat are in reach by name. `for each target in …` inside `on hit` hides the
+hit's own `target` for the lines under it, and an argument called `amount` hides the `amount` in the
+trait's own brackets. Rename one of the two, or write `this.amount` for the trait's.
+"""
+
+from collections.abc import Iterator
+
+from ...grammar import syntax as s
+from ...grammar.walking import walk
+from ...runtime.model import Blueprint
+from ..linting.survey import Finding, Survey
+from ..packs import Unit
+from ..shapes import shape_of
+from ..symbols import Symbol
+
+SEVERITY = "warning"
+
+
+def check(survey: Survey) -> Iterator[Finding]:
+    for pack, clause in (*survey.nodes(s.Hook), *survey.nodes(s.Modifier)):
+        heard, arguments = _arguments(survey, pack, clause)
+        for node in walk([clause]) if heard else ():
+            if heard and isinstance(node, s.Selection) and (name := node.name.last).key in arguments:
+                message = f"This `{name.text}` hides the `{name.text}` of `{heard.name.text}`"
+                help = (
+                    "give it another name"
+                    if node.among
+                    else f"write `other in {name.text}`, with a name of your own"
+                )
+                yield Finding(name.span, message, help)
+    for symbol, _ in survey.declared(Blueprint):
+        yield from _hidden_fields(survey, symbol)
+
+
+def _hidden_fields(survey: Survey, symbol: Symbol) -> Iterator[Finding]:
+    fields = shape_of(survey.context, symbol).fields
+    for pack, clause in symbol.lines():
+        heard, arguments = (
+            _arguments(survey, pack, clause) if isinstance(clause, s.Hook | s.Modifier) else (None, {})
+        )
+        # In a pack's kind, a field may well share a name with an argument. In its own brackets, it is a slip.
+        hidden = {
+            arguments[name].span: one
+            for name, one in fields.items()
+            if name in arguments and one.is_parameter
+        }
+        nodes = list(walk([clause])) if hidden else []
+        reached = {
+            node.name.key
+            for node in nodes
+            if isinstance(node, s.Member) and node.owner.span.text.casefold() == "this"
+        }
+        for node in nodes:
+            field = hidden.get(survey.context.mentions.get(node.span)) if isinstance(node, s.Name) else None  # type: ignore[arg-type]
+            if heard and field and field.name.key not in reached:
+                name = field.name.text
+                message = (
+                    f"This is the `{name}` of `{heard.name.text}`, which hides that of `{symbol.name.text}`"
+                )
+                yield Finding(
+                    node.span, message, f"rename the value in brackets, or write `this.{name}` for it"
+                )
+                break
+
+
+def _arguments(
+    survey: Survey, pack: Unit, clause: s.Hook | s.Modifier
+) -> tuple[Symbol | None, dict[str, s.Name]]:
+    if isinstance(clause, s.Hook):
+        heard = survey.meaning(pack, clause.event, "event")
+    else:
+        heard = survey.meaning(pack, clause.stat, "stat")
+    return heard, {one.name.key: one.name for one in heard.node.parameters} if heard else {}

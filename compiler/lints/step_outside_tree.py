@@ -1,0 +1,23 @@
+"""A step (`>` or `»`) toward a condition that is in no tree.
+
+There is no path to walk, so the first step gives the condition outright, and with none of a tree's duration.
+Put the condition in a tree (`extend tree footing`, then `brittle under slowed`), or write `give … to target`.
+"""
+
+from collections.abc import Iterator
+
+from ...grammar import syntax as s
+from .. import trees
+from ..linting.survey import Finding, Survey
+
+SEVERITY = "warning"
+
+
+def check(survey: Survey) -> Iterator[Finding]:
+    for pack, step in survey.nodes(s.Step):
+        goal = survey.meaning(pack, step.toward, "thing")
+        is_local = step.toward.span in survey.context.mentions
+        if goal and not is_local and goal.key not in trees.places(survey.context):
+            name, who = goal.name.text, step.who.span.text if step.who else "target"
+            help = f"put it in a tree, or write `give {step.toward.span.text} to {who}`"
+            yield Finding(step.toward.span, f"`{name}` is in no tree, so there are no steps toward it", help)

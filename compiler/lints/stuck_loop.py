@@ -1,0 +1,34 @@
+"""A `while` whose test is about names that nothing in the loop changes.
+
+Once it starts, it never ends. Add a line such as `change rounds by -1`, or write `repeat 3 times`.
+"""
+
+from collections.abc import Iterator
+
+from ...runtime import code
+from .. import typed
+from ..linting.survey import Finding, Survey
+
+SEVERITY = "warning"
+
+_ARITHMETIC = frozenset({"+", "-", "*", "/", "not", "is", "is not", "<", "<=", ">", ">=", "count"})
+
+
+def check(survey: Survey) -> Iterator[Finding]:
+    for body in survey.bodies:
+        for loop in (one for one in typed.walk(body.statements) if isinstance(one, typed.While)):
+            parts, inside = list(loop.value.walk()), list(typed.walk(loop.body))
+            slots = {part.slot for part in parts if isinstance(part, code.Local)}
+            has_way_out = any(
+                isinstance(one, typed.Return) or (isinstance(one, typed.Set) and one.slot in slots)
+                for one in inside
+            )
+            if slots and all(map(_is_arithmetic, parts)) and not has_way_out:
+                message = "Nothing in this loop changes what its test looks at"
+                yield Finding(loop.span, message, "`change` or `set` one of those names inside it")
+
+
+def _is_arithmetic(part: code.Expr) -> bool:
+    if isinstance(part, code.Apply):
+        return part.operation in _ARITHMETIC
+    return isinstance(part, code.Const | code.Local | code.Named | code.When)

@@ -1,0 +1,47 @@
+"""A lookup table that skips some numbers between its rows, or that lacks one of the names it is keyed by.
+
+Looking one of those up stops the game. Add a row or a column for it, or widen one. If your pack adds a name
+to a set that another pack's table is keyed by, `extend` that table too.
+"""
+
+from collections.abc import Iterator, Sequence
+
+from ...runtime.model import Band, Key, Table
+from ..coverage import holes_between
+from ..diagnostics import listed
+from ..linting.survey import Finding, Survey
+from ..shapes import parameters_of
+from ..symbols import Symbol
+from ..types import TRUTH, Kind, Type
+
+SEVERITY = "warning"
+
+
+def check(survey: Survey) -> Iterator[Finding]:
+    for symbol in survey.context.symbols.of("table"):
+        table = survey.context.declarations[symbol.key]
+        assert isinstance(table, Table)
+        sides = [("row", [key for row in table.rows for key in row.keys]), ("column", table.column_keys)]
+        keys = parameters_of(survey.context, symbol)[: len(symbol.node.keys)]
+        for (side, covered), key in zip(sides[table.is_rolled :], keys, strict=False):
+            holes, members = _holes(survey, covered, key.type)
+            where, help = survey.heading(symbol), f"add one, or widen a {side}"
+            if not survey.is_own(where):
+                holes, members = [], [one for one in members if survey.is_own(one.name.span)]
+                where, help = (
+                    members[0].name.span if members else where,
+                    f"add one under `extend table {table.name}`",
+                )
+            if holes := [*holes, *(one.name.text for one in members)]:
+                yield Finding(
+                    where, f"The table `{table.name}` has no {side} for {listed(holes, 'or')}", help
+                )
+
+
+def _holes(survey: Survey, covered: Sequence[Key], type: Type) -> tuple[list[str], list[Symbol]]:
+    if isinstance(type, Kind) and type.is_names:
+        members = survey.context.symbols.by_key[type.key].members.values()
+        return [], [member for member in members if member.key not in covered]
+    if type is TRUTH:
+        return [str(value).lower() for value in (True, False) if value not in covered], []
+    return list(map(str, holes_between(key for key in covered if isinstance(key, Band)))), []

@@ -1,0 +1,26 @@
+"""A line that never runs, because it comes after `result`, `stop`, `cancel` or `refuse`.
+
+Move it up, or put the line above it under an `if`.
+"""
+
+from collections.abc import Iterator
+from itertools import pairwise
+
+from .. import typed
+from ..linting.survey import Finding, Survey
+
+SEVERITY = "warning"
+
+
+def check(survey: Survey) -> Iterator[Finding]:
+    for body in survey.bodies:
+        for block in (
+            body.statements,
+            *(inner for one in typed.walk(body.statements) for inner in one.blocks()),
+        ):
+            for statement, following in pairwise(block):
+                # What the compiler adds to a block points at an earlier line, or at the same one.
+                if following.span.line > statement.span.line and typed.always_returns([statement]):
+                    related = ((statement.span, "it always ends here"),)
+                    yield Finding(following.span, "This line never runs", "move it up, or delete it", related)
+                    break

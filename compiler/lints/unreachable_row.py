@@ -1,0 +1,22 @@
+"""A table row that the dice can never land on.
+
+This usually remains after the die was made smaller. Renumber the row, or change the dice.
+"""
+
+from collections.abc import Iterator
+
+from ...runtime.model import Band, Table
+from ..coverage import can_land, totals
+from ..linting.survey import Finding, Survey
+
+SEVERITY = "warning"
+
+
+def check(survey: Survey) -> Iterator[Finding]:
+    for symbol, table in survey.declared(Table):
+        runs = totals(table.dice) if table.dice else None
+        for row in table.rows if runs else ():
+            if runs and not any(can_land(runs, key) for key in row.keys if isinstance(key, Band)):
+                message = f"`{table.dice}` never lands on {', '.join(map(str, row.keys))}"
+                where = row.place if survey.is_own(row.place) else survey.heading(symbol)
+                yield Finding(where, message, "renumber or delete the row, or change the dice")

@@ -1,0 +1,28 @@
+"""A condition in a tree that no rule ever steps toward or gives.
+
+It may be there for the GM to hand out, or for other packs to use, so this is only a note. Otherwise, write an
+option such as `◆ chill: on hit, > brittle`, or take the condition out of the tree.
+"""
+
+from collections.abc import Iterator
+
+from .. import trees
+from ..linting.survey import Finding, Survey
+
+SEVERITY = "note"
+
+
+def check(survey: Survey) -> Iterator[Finding]:
+    places = trees.places(survey.context)
+    own = {key: place for key, place in places.items() if survey.is_own(place.span)}
+    reached: set[str] = set()
+    for key in survey.handed_on & places.keys() if own else ():
+        while key and key not in reached:
+            reached.add(key)
+            key = places[key].parent
+    for key, place in own.items():
+        if key not in reached:
+            name = place.span.text
+            yield Finding(
+                place.span, f"Nothing leads to `{name}`", f"step toward it somewhere, with `> {name}`"
+            )

@@ -1,0 +1,22 @@
+"""A name that `let` gives to a value, and that is never used.
+
+Often another name was written in its place further down. To roll dice or call a rule without keeping the
+result, write it with no `let`.
+"""
+
+from collections.abc import Iterator
+
+from ...grammar import syntax as s
+from ..linting.survey import Finding, Survey
+
+SEVERITY = "warning"
+
+
+def check(survey: Survey) -> Iterator[Finding]:
+    changed = {node.target.span for _, node in survey.nodes(s.Assign)}
+    used = {declared for mention, declared in survey.context.mentions.items() if mention not in changed}
+    for _, let in survey.nodes(s.Let):
+        # `give` and `>` take a `source` without naming it, and `every` finds a `new` thing without its name.
+        is_new = isinstance(let.value, s.Prefix) and let.value.operator == "new"
+        if let.name.span not in used and let.name.key != "source" and not is_new:
+            yield Finding(let.name.span, f"`{let.name.text}` is never used", "use it, or delete the line")
