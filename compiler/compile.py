@@ -60,7 +60,7 @@ def compile_packs(
 ) -> Compiled:
     """Compile the packs at `paths` together. The examples of the packs that they use are left out."""
     loader = Loader(shelf, Report())
-    return _compile(loader, loader.load(paths), entries, examples)
+    return _compile(loader, loader.load(paths, examples=examples), entries, examples)
 
 
 def compile_sources(sources: Any, shelf: Shelf, entries: Sequence[Entry] = ()) -> Compiled:

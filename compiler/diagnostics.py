@@ -8,6 +8,7 @@ from ..grammar.source import Mistake, Span
 from ..grammar.spelling import near, respelling
 from ..runtime.errors import Place, RuleError
 
+MAX_ERRORS = 200  # seeking a near match for each of thousands would take minutes
 SEVERITIES = ("error", "warning", "note")
 
 
@@ -32,7 +33,18 @@ class Report:
         self._found: dict[Diagnostic, None] = {}
 
     def add(self, diagnostic: Diagnostic) -> None:
-        self._found[diagnostic] = None
+        if len(self._found) < MAX_ERRORS:
+            self._found[diagnostic] = None
+        elif not self.is_full:
+            message, help = (
+                "There are more errors than these",
+                f"at most {MAX_ERRORS} are shown; mend them and check again",
+            )
+            self._found[Diagnostic("limit", message, help, None)] = None
+
+    @property
+    def is_full(self) -> bool:
+        return len(self._found) > MAX_ERRORS
 
     def error(self, code: str, message: str, span: Span, help: str, *related: tuple[Span, str]) -> None:
         others = tuple((place_of(other), label) for other, label in related)
@@ -53,7 +65,7 @@ class Report:
 
 
 def in_order(diagnostics: Iterable[Diagnostic]) -> tuple[Diagnostic, ...]:
-    return tuple(sorted(diagnostics, key=lambda one: one.place[:3] if one.place else ("", 0, 0)))
+    return tuple(sorted(diagnostics, key=lambda one: (not one.place, one.place[:3] if one.place else ())))
 
 
 def place_of(span: Span) -> Place:

@@ -66,6 +66,8 @@ def of(scope: Scope, node: s.Of, wanted: Type | None) -> Typed:
         )
     if word not in _PICKS:
         return Typed(apply(word, items), ListOf(item))
+    if items is code.EMPTY:
+        return scope.error("empty-list", "This list is always empty", operand.span, "put something in it")
     items = unless_empty(items, item)
     return Typed(
         typed.Invoke((items,), f"{BUILT_IN}.random-item") if word == "random" else apply(word, items), item
@@ -74,7 +76,7 @@ def of(scope: Scope, node: s.Of, wanted: Type | None) -> Typed:
 
 def unless_empty(items: code.Expr, item: Type) -> code.Expr:
     """An empty list of things gives `none` when one is picked. No other type has such a value."""
-    return items if isinstance(item, Kind) or item is UNKNOWN else apply("filled", items)
+    return items if isinstance(item, Kind) else apply("filled", items)
 
 
 def _unknown(scope: Scope, node: s.Of) -> Typed:

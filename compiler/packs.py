@@ -78,10 +78,13 @@ def is_rules_file(name: str) -> bool:
 
 @frozen
 class Shelf:
-    """Where packs come from. `edited` holds texts that stand in for files, by their full paths."""
+    """Where packs come from. `edited` holds texts that stand in for files, by their full paths.
+
+    `parse` is told whether the file is shipped, and whether its examples will be needed.
+    """
 
     library: Path  # the folder of the shipped packs
-    parse: Callable[[Source, bool], File] = lambda source, is_shipped: parse_file(source)
+    parse: Callable[[Source, bool, bool], File] = lambda source, is_shipped, with_examples: parse_file(source)
     edited: Mapping[Path, str] = Factory(dict)
 
 
@@ -96,14 +99,16 @@ class Loader:
         self.shipped = shipped_packs(shelf.library)
         self.report = report
         prelude = Path(__file__).with_name("built-in.rules").read_text(encoding="utf-8")
-        self.built_in = Unit(Pack(name=BUILT_IN), [shelf.parse(Source(BUILT_IN, prelude), True)])
+        self.built_in = Unit(Pack(name=BUILT_IN), [shelf.parse(Source(BUILT_IN, prelude), True, False)])
         self.built_in.is_shipped = True
         self._units: dict[Any, Unit] = {}
         self._given: dict[str, Unit] = {}
         self._linking: list[Unit] = []
+        self._tested: Sequence[Path] = ()
 
-    def load(self, paths: Sequence[Path]) -> list[Unit]:
+    def load(self, paths: Sequence[Path], *, examples: bool = False) -> list[Unit]:
         """The packs at `paths`. One of them with a `pack` line stands in for a shipped pack of that name."""
+        self._tested = paths if examples else ()
         return self._linked(list(dict.fromkeys(map(self._read, paths))))
 
     def _linked(self, given: list[Unit]) -> list[Unit]:
@@ -172,7 +177,7 @@ class Loader:
             self._refuse(unit, text)
 
     def _add(self, unit: Unit, source: Source) -> None:
-        unit.files.append(file := self.shelf.parse(source, unit.is_shipped))
+        unit.files.append(file := self.shelf.parse(source, unit.is_shipped, unit.path in self._tested))
         for mistake in file.mistakes:
             self.report.mistake(mistake)
         unit.is_partial |= "uses" in file.lost_words

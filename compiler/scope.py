@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping
 
-from attrs import Factory, define, evolve
+from attrs import Factory, define
 
 from ..grammar import syntax as s
 from ..grammar.source import Span
@@ -32,7 +32,7 @@ class Owner:
     read: Callable[[str], Expr]
 
 
-@define
+@define(slots=False, eq=False, repr=False)
 class Scope:
     context: Context
     pack: Unit
@@ -58,7 +58,9 @@ class Scope:
         return cls(context, pack, body)
 
     def nested(self) -> Scope:
-        return evolve(self, variables=dict(self.variables))
+        inner = object.__new__(Scope)  # `evolve` would take a twentieth of the whole compilation
+        inner.__dict__ = self.__dict__ | {"variables": dict(self.variables)}
+        return inner
 
     def error(self, code: str, message: str, span: Span, help: str) -> Typed:
         self.context.report.error(code, message, span, help)

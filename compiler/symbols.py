@@ -166,7 +166,7 @@ class Symbols:
         `also` are the other words that would have done, and `hint` is the help if none is near.
         """
         name = ref.last.key
-        if pack.may_have_lost(name):
+        if pack.may_have_lost(name) or self.report.is_full:
             return
         if others := self.matches(pack, ref, lambda _: True):
             message = f"`{ref.span.text}` is {with_article(others[0].word)}, not {with_article(noun)}"

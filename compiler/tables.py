@@ -227,7 +227,7 @@ class _Table:
         assert scope.results is not None
         cells = []
         for node in row.values:
-            hint = next((type for _, type in scope.results if isinstance(type, Kind)), None)
+            hint = next((type for _, type in scope.results[:20] if isinstance(type, Kind)), None)
             value = expressions.check(scope, node, hint)
             scope.results += [(typed.Return(node.span, value.expr), value.type)] * (
                 count == 1 and value.type is not NONE

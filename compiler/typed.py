@@ -42,7 +42,7 @@ def is_simple(expr: Expr) -> bool:
     return isinstance(expr, code.Const | code.Local) or (isinstance(expr, code.Named) and not expr.operands)
 
 
-@define
+@define(eq=False, repr=False)
 class Statement:
     span: Span
     value: Expr
@@ -54,22 +54,22 @@ class Statement:
 Block = list[Statement]
 
 
-@define
+@define(eq=False, repr=False)
 class Set(Statement):
     slot: int | None = None  # None throws the value away
 
 
-@define
+@define(eq=False, repr=False)
 class Say(Statement):
     pass
 
 
-@define
+@define(eq=False, repr=False)
 class Return(Statement):
     pass
 
 
-@define
+@define(eq=False, repr=False)
 class If(Statement):
     then: Block
     otherwise: Block = Factory(list)
@@ -78,7 +78,7 @@ class If(Statement):
         return self.then, self.otherwise
 
 
-@define
+@define(eq=False, repr=False)
 class While(Statement):
     body: Block
 
@@ -86,7 +86,7 @@ class While(Statement):
         return (self.body,)
 
 
-@define
+@define(eq=False, repr=False)
 class Switch(Statement):
     """Runs the case whose number the value is."""
 
@@ -96,7 +96,7 @@ class Switch(Statement):
         return self.cases
 
 
-@define
+@define(eq=False, repr=False)
 class Hear(Statement):
     """Runs a queue of hooks. Each one's result goes to `slot`, and then `after` runs."""
 

@@ -12,31 +12,37 @@ from functools import cache, lru_cache
 from hashlib import sha256
 from pathlib import Path
 
+from attrs import evolve
 from platformdirs import user_cache_path
 
 from ..grammar.parser import GRAMMAR, File, parse_file
 from ..grammar.source import Source
+from ..grammar.syntax import Example
 
 _DIGEST_SIZE = sha256().digest_size
 
 
-def parse(source: Source, is_shipped: bool) -> File:
-    return _parsed(
-        source.name, "\n".join(source.lines), is_shipped and not os.environ.get("RULEBREW_NO_CACHE")
-    )
+def parse(source: Source, is_shipped: bool, with_examples: bool) -> File:
+    is_stored = is_shipped and not os.environ.get("RULEBREW_NO_CACHE")
+    return _parsed(source.name, "\n".join(source.lines), is_stored, with_examples or not is_stored)
 
 
 @lru_cache(maxsize=600)
-def _parsed(name: str, text: str, is_stored: bool) -> File:
+def _parsed(name: str, text: str, is_stored: bool, with_examples: bool) -> File:
+    """Examples are half of a shipped pack, and most commands have no use for them."""
     if not is_stored:
         return parse_file(Source(name, text))
-    path = _folder() / f"{sha256(name.encode(errors='replace')).hexdigest()[:32]}.parsed"
-    stamp = _parser_stamp() + f"{name}\n{text}".encode(errors="replace")
+    path = _folder() / f"{sha256(f'{with_examples} {name}'.encode(errors='replace')).hexdigest()[:32]}.parsed"
+    stamp = _parser_stamp() + f"{with_examples} {name}\n{text}".encode(errors="replace")
     with suppress(OSError):
         stored = path.read_bytes()
         if stored[:_DIGEST_SIZE] == sha256(stamp + stored[_DIGEST_SIZE:]).digest():
             return pickle.loads(stored[_DIGEST_SIZE:])
     file = parse_file(Source(name, text))
+    if not with_examples:
+        file = evolve(
+            file, declarations=tuple(one for one in file.declarations if not isinstance(one, Example))
+        )
     if not file.mistakes:
         with suppress(OSError, RecursionError):
             pickled = pickle.dumps(file, pickle.HIGHEST_PROTOCOL)

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 # What word processors put in place of plain characters. One for one, so that columns stay right.
 LOOKALIKES = str.maketrans(
@@ -33,6 +33,10 @@ class Span(NamedTuple):
     column: int
     end_line: int
     end_column: int
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A cached pack holds thousands, and this way each is read back without a call into Python."""
+        return tuple.__new__, (Span, tuple(self))
 
     def to(self, last: "Span") -> "Span":
         return Span(self.source, self.line, self.column, last.end_line, last.end_column)

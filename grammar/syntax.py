@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import cache
 from typing import TypeVar, dataclass_transform
 
 from attrs import field, fields, frozen
@@ -13,8 +14,13 @@ _Class = TypeVar("_Class", bound=type)
 
 @dataclass_transform(frozen_default=True, field_specifiers=(field,))
 def _node(cls: _Class) -> _Class:
-    """Nodes share their comparisons, since making them for each class would slow every command's start."""
-    return frozen(cls, eq=False, repr=False)
+    """Every command starts quicker if nodes share their comparisons, and have no slots to unpickle."""
+    return frozen(cls, eq=False, repr=False, slots=False)
+
+
+@cache
+def compared_fields(cls: type) -> tuple[str, ...]:
+    return tuple(one.name for one in fields(cls) if one.eq)
 
 
 @_node
@@ -22,7 +28,7 @@ class Node:
     span: Span = field(eq=False)  # formatting moves a line without changing it
 
     def parts_compared(self) -> tuple[object, ...]:
-        return tuple([getattr(self, one.name) for one in fields(type(self)) if one.eq])
+        return tuple([getattr(self, name) for name in compared_fields(type(self))])
 
     def __eq__(self, other: object) -> bool:
         return type(other) is type(self) and self.parts_compared() == other.parts_compared()
@@ -173,7 +179,7 @@ class Query(Node):
 # Statements
 
 
-@frozen
+@frozen(slots=False)
 class Block:
     description: str
     lines: tuple[Node, ...]

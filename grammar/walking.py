@@ -1,10 +1,7 @@
 """Go through a syntax tree."""
 
 from collections.abc import Iterable, Iterator
-from functools import cache
 from typing import Any
-
-from attrs import fields
 
 from . import syntax as s
 
@@ -19,9 +16,4 @@ def walk(nodes: Iterable[s.Node]) -> Iterator[s.Node]:
         if type(item) is tuple:
             pending += item[::-1]
         elif isinstance(item, s.Node | s.Block | s.Whose):
-            pending += [getattr(item, name) for name in _parts(type(item))]
-
-
-@cache
-def _parts(cls: type) -> list[str]:
-    return [one.name for one in fields(cls) if one.eq][::-1]
+            pending += [getattr(item, name) for name in reversed(s.compared_fields(type(item)))]

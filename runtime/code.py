@@ -104,7 +104,7 @@ def apply(operation: str, *operands: Expr) -> Apply:
 NONE, TRUE, FALSE, EMPTY = const(None), const(True), const(False), const(())
 
 
-@frozen
+@frozen(eq=False)
 class Instruction:
     """Works out `operands`, acts on them, and leaves its outcome in the local `slot`."""
 
@@ -113,41 +113,41 @@ class Instruction:
     operands: tuple[Expr, ...]
 
 
-@frozen
+@frozen(eq=False)
 class Assign(Instruction):
     pass
 
 
-@frozen
+@frozen(eq=False)
 class Say(Instruction):
     """Skipped when nobody reads the log."""
 
 
-@frozen
+@frozen(eq=False)
 class Jump(Instruction):
     target: int
 
 
-@frozen
+@frozen(eq=False)
 class Branch(Instruction):
     """Goes on if the operand is true, else to `target`."""
 
     target: int
 
 
-@frozen
+@frozen(eq=False)
 class Switch(Instruction):
     """Goes to the target whose number the operand is."""
 
     targets: tuple[int, ...]
 
 
-@frozen
+@frozen(eq=False)
 class Enter(Instruction):
     key: str
 
 
-@frozen
+@frozen(eq=False)
 class Hear(Instruction):
     """Enters the next hook in the local `queue` with the operands, or goes to `target` if none is left."""
 
@@ -155,12 +155,12 @@ class Hear(Instruction):
     target: int
 
 
-@frozen
+@frozen(eq=False)
 class Return(Instruction):
     pass
 
 
-@frozen
+@frozen(eq=False)
 class Wait(Instruction):
     """Stops for a driver to answer the request that the operand builds."""
 
@@ -169,7 +169,7 @@ class Wait(Instruction):
 HOLDER, HELD = 0, 1
 
 
-@frozen
+@frozen(eq=False)
 class Procedure:
     """A rule, event, hook, table or formula. Its last local takes the outcomes that nobody wants."""
 

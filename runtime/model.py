@@ -20,15 +20,15 @@ BUILT_IN = "built-in"  # the pack that every other one stands on
 Formula = Const | str
 
 
-@frozen(kw_only=True)
+@frozen(kw_only=True, eq=False)
 class Declaration:
     key: str
     name: str
     word: str  # what it was declared with: `tag`, `rule`, `creature`
     pack: str
     description: str
-    place: Place = field(eq=False)
-    source: tuple[str, ...] = field(default=(), eq=False)  # its text, and that of each `extend` of it
+    place: Place
+    source: tuple[str, ...] = ()  # its text, and that of each `extend` of it
 
 
 @frozen(kw_only=True, eq=False)
@@ -62,7 +62,7 @@ class Modifier(Clause):
     type: str | None
 
 
-@frozen(kw_only=True)
+@frozen(kw_only=True, eq=False)
 class FieldSpec:
     name: str
     initial: Formula
@@ -71,7 +71,7 @@ class FieldSpec:
     keys: str | None = None  # the set of names that it holds one value for each of
 
 
-@frozen(kw_only=True)
+@frozen(kw_only=True, eq=False)
 class Blueprint(Declaration):
     """Anything that can be a value: a creature, a member of a set of names, a trait, a tag."""
 
@@ -90,18 +90,18 @@ class Blueprint(Declaration):
         return initial.value if isinstance(initial, Const) else None
 
 
-@frozen(kw_only=True)
+@frozen(kw_only=True, eq=False)
 class Trait(Blueprint):
     lasts: str | None = None
     parent: str | None = None  # the node above it in a tree, or the option that it upgrades
 
 
-@frozen(kw_only=True)
+@frozen(kw_only=True, eq=False)
 class Condition(Trait):
     tree: str | None = None
 
 
-@frozen(kw_only=True)
+@frozen(kw_only=True, eq=False)
 class Effect(Trait):
     @property
     def infliction(self) -> object:
@@ -112,14 +112,14 @@ class Effect(Trait):
         return self.constant("power")
 
 
-@frozen(kw_only=True)
+@frozen(kw_only=True, eq=False)
 class Obstacle(Trait):
     @property
     def successes(self) -> object:
         return self.constant("successes")
 
 
-@frozen(kw_only=True)
+@frozen(kw_only=True, eq=False)
 class Option(Trait):
     """An upgrade's clauses are its parent's and its own, merged, so it simply takes the parent's place."""
 
@@ -131,7 +131,7 @@ class Option(Trait):
     upgrades: tuple[Option, ...]
 
 
-@frozen(kw_only=True)
+@frozen(kw_only=True, eq=False)
 class Tag(Blueprint):
     options: tuple[Option, ...]
 
@@ -143,7 +143,7 @@ class ActionLine:
     repeats: bool
 
 
-@frozen(kw_only=True)
+@frozen(kw_only=True, eq=False)
 class Action(Blueprint):
     lines: tuple[ActionLine, ...]
 
@@ -155,7 +155,7 @@ class TreeNode:
     children: tuple[TreeNode, ...]
 
 
-@frozen(kw_only=True)
+@frozen(kw_only=True, eq=False)
 class ConditionTree(Declaration):
     roots: tuple[TreeNode, ...]
 
@@ -190,7 +190,7 @@ class Row:
     place: Place = field(eq=False)
 
 
-@frozen(kw_only=True)
+@frozen(kw_only=True, eq=False)
 class Table(Declaration):
     is_rolled: bool
     dice: Dice | None  # None for a lookup table, and for dice that are worked out in play
@@ -207,7 +207,7 @@ class Parameter:
     default: str | None
 
 
-@frozen(kw_only=True)
+@frozen(kw_only=True, eq=False)
 class Rule(Declaration):
     """A rule, an event or a stat. The procedure under its key is its body, or a stat's base."""
 
@@ -215,14 +215,14 @@ class Rule(Declaration):
     result: str | None
 
 
-@frozen(kw_only=True)
+@frozen(kw_only=True, eq=False)
 class Vocabulary(Declaration):
     """A kind with its fields, or a set of names with its members."""
 
     entries: tuple[str, ...]
 
 
-@frozen(kw_only=True)
+@frozen(kw_only=True, eq=False)
 class Example:
     title: str
     pack: str
@@ -235,7 +235,7 @@ class Example:
     refused: str | None = None
 
 
-@frozen(kw_only=True)
+@frozen(kw_only=True, eq=False)
 class Pack:
     name: str
     title: str = ""

@@ -48,6 +48,11 @@ def test_too_many_files(write, found):
     assert stated("files in a pack") in found("pack")[0]["help"]
 
 
+def test_too_many_errors(write, found):
+    write("game.rules", rule(*(f"say missing-{'abcdefghij'[n % 10]}{n}" for n in range(300))))
+    assert stated("errors shown at once") in found()[-1]["help"]
+
+
 def test_a_list_may_be_as_long_as_its_limit(command):
     assert command("run", "count of ([1 to 9999] + [0])", "--json")["result"] == 10_000
     assert command("run", "count of ([1 to 10000] + [0])", "--json", status=1)["diagnostics"]

@@ -25,40 +25,33 @@ _COMMENT = re.compile(
 )
 
 
-@define
+@define(eq=False)
 class _Allowance:
     name: str
     reason: str
     span: Span
-    pack: Unit | None  # if it covers all of it
-    lines: range
     is_used: bool = False
 
-    def covers(self, file: str, line: int) -> bool:
-        return file in self.pack.paths if self.pack else file == self.span.source.name and line in self.lines
+
+# By name, file and line. The line is None for a whole file.
+Cover = dict[tuple[str, str, int | None], _Allowance]
 
 
 def apply(
     own: list[Unit], found: Iterable[Diagnostic], known: Sequence[str]
 ) -> tuple[list[Diagnostic], list[tuple[Diagnostic, str]]]:
     """The findings that stand, with one for each comment that allows nothing, and the allowed ones."""
-    by_name: dict[str, list[_Allowance]] = {}
-    for allowance in (one for unit in own for file in unit.files for one in _read(unit, file.source)):
-        by_name.setdefault(allowance.name, []).append(allowance)
+    cover: Cover = {}
+    written = [one for unit in own for file in unit.files for one in _read(unit, file.source, cover)]
     standing, allowed = [], []
     for finding in found:
-        place = finding.place if finding.severity != "error" else None
-        covering = [
-            one for one in by_name.get(finding.code, ()) if place and one.covers(place.file, place.line)
-        ]
-        for one in covering:
-            one.is_used = True
-        if covering:
-            allowed.append((finding, covering[-1].reason))
+        file, line = finding.place[:2] if finding.place and finding.severity != "error" else ("", 0)
+        if allowance := cover.get((finding.code, file, line)) or cover.get((finding.code, file, None)):
+            allowance.is_used = True
+            allowed.append((finding, allowance.reason))
         else:
             standing.append(finding)
-    idle = (one for group in by_name.values() for one in group if not one.is_used)
-    return standing + [found for one in idle for found in _complaint(one, known)], allowed
+    return standing + [word for one in written if not one.is_used for word in _complaint(one, known)], allowed
 
 
 def _complaint(allowance: _Allowance, known: Sequence[str]) -> Iterator[Diagnostic]:
@@ -73,18 +66,22 @@ def _complaint(allowance: _Allowance, known: Sequence[str]) -> Iterator[Diagnost
         yield Diagnostic(UNUSED, message, help, place_of(allowance.span), (), "warning")
 
 
-def _read(unit: Unit, source: Source) -> Iterator[_Allowance]:
-    for number, text in enumerate(source.lines, 1):
+def _read(unit: Unit, source: Source, cover: Cover) -> Iterator[_Allowance]:
+    """From the last line up, so that the innermost comment has the first claim to a line."""
+    first = len(source.lines)  # the line that a comment here would speak of
+    for number in range(first, 0, -1):
+        text = source.lines[number - 1]
+        first = first if text.strip()[:1] in ("", "#") else number
         start = comment_in(source, number) if "#" in text and "allow" in text.lower() else None
         if start is None or not (match := _COMMENT.match(text, start)):
             continue
-        first = number
-        while first < len(source.lines) and source.lines[first - 1].strip()[:1] in ("", "#"):
-            first += 1
-        header = unit.header and unit.header.span
-        pack = unit if header and header.source is source and header.line == first else None
+        header, column = unit.header and unit.header.span, match.start("names") + 1
+        if header and header.source is source and header.line == first:
+            covered = [(file.source.name, None) for file in unit.files]
+        else:
+            covered = [(source.name, line) for line in range(first, last_line_under(source, first) + 1)]
         for name in re.finditer(r"[^\s,]+", match["names"]):
-            column = match.start("names") + 1
             span = Span(source, number, column + name.start(), number, column + name.end())
-            lines = range(first, last_line_under(source, first) + 1)
-            yield _Allowance(fold(name[0]), (match["reason"] or "").strip(), span, pack, lines)
+            yield (allowance := _Allowance(fold(name[0]), (match["reason"] or "").strip(), span))
+            for place in covered:
+                cover.setdefault((allowance.name, *place), allowance)

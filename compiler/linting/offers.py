@@ -93,7 +93,8 @@ def _deeds(survey: Survey, tag: Symbol, pack: Unit, lines: list[s.Hook | s.Modif
     deeds: list[Deed] = []
     for line in lines:
         # What reads the tag's own fields means something else in another tag.
-        members = {id(one.name) for one in walk([line]) if isinstance(one, s.Member)}
+        nodes = list(walk([line]))
+        members = {id(one.name) for one in nodes if isinstance(one, s.Member)}
         is_own = any(
             isinstance(one, s.Name) and one.key in own_words and id(one) not in members
             for one in walk([line])

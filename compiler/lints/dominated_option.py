@@ -8,6 +8,7 @@ since a weapon may have only one of them. Change a price or an effect, or allow 
 """
 
 from collections.abc import Iterator
+from itertools import islice
 from typing import Any
 
 from ..linting.offers import Deed, Offer, followers, offers
@@ -15,19 +16,25 @@ from ..linting.survey import Finding, Survey
 
 SEVERITY = "warning"
 
+_MOST_RIVALS = 100  # of one form, the cheapest first, so that the time stays in step with the content
+
 
 def check(survey: Survey) -> Iterator[Finding]:
     benefits = [offer for offer in offers(survey) if offer.node.cost > 0 and offer.deeds]
+    own = [offer for offer in benefits if survey.is_own(offer.node.span) and offer.own_lines]
+    forms = {offer.deeds[0].form for offer in own}
     sold_alone = {offer.deeds[0].form for offer in benefits if len(offer.deeds) == 1}
     rivals: dict[Any, dict[Any, Offer]] = {}  # by a form that they have, and then one for each set of terms
     for offer in sorted(benefits, key=lambda one: one.cost):
-        for deed in offer.deeds:
+        for deed in (one for one in offer.deeds if one.form in forms):
             for group in (deed.form, (offer.tag, deed.form)):
                 rivals.setdefault(group, {}).setdefault(offer.terms, offer)
-    for offer in (one for one in benefits if survey.is_own(one.node.span) and one.own_lines):
+    for offer in own:
         form = offer.deeds[0].form
-        for rival in (*rivals[offer.tag, form].values(), *rivals[form].values()):
-            if rival.terms != offer.terms and (edges := _edges(survey, rival, offer, sold_alone)):
+        for rival in (
+            one for group in ((offer.tag, form), form) for one in islice(rivals[group].values(), _MOST_RIVALS)
+        ):
+            if rival is not offer and (edges := _edges(survey, rival, offer, sold_alone)):
                 is_same_tag = rival.tag is offer.tag
                 name, other = (one.node.name.text if is_same_tag else one.name for one in (offer, rival))
                 yield Finding(

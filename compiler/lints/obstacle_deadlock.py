@@ -11,6 +11,8 @@ from ..linting.survey import Finding, Survey
 
 SEVERITY = "warning"
 
+_MOST_CIRCLES = 20  # each takes another search
+
 
 def check(survey: Survey) -> Iterator[Finding]:
     symbols = survey.context.symbols.by_key
@@ -20,7 +22,9 @@ def check(survey: Survey) -> Iterator[Finding]:
         if key not in waits:
             waits[key] = [one.template.blueprint.key for one in survey.value(key, "after") or () if one]
             pending += waits[key]
-    while circle := _circle(waits):
+    for _ in range(_MOST_CIRCLES):
+        if not (circle := _circle(waits)):
+            return
         spans = [survey.written(symbols[key], "after") or symbols[key].node.span for key in circle[:-1]]
         first = next((at for at, span in enumerate(spans) if survey.is_own(span)), 0)
         names = [f"`{symbols[key].name.text}`" for key in circle[first:-1] + circle[: first + 1]]

@@ -6,6 +6,7 @@ option such as `◆ chill: on hit, > brittle`, or take the condition out of the 
 
 from collections.abc import Iterator
 
+from ...grammar import syntax as s
 from .. import trees
 from ..linting.survey import Finding, Survey
 
@@ -15,8 +16,14 @@ SEVERITY = "note"
 def check(survey: Survey) -> Iterator[Finding]:
     places = trees.places(survey.context)
     own = {key: place for key, place in places.items() if survey.is_own(place.span)}
+    # Most are stepped toward by their author, which saves reading every pack.
+    goals = {
+        goal.key
+        for pack, step in survey.nodes(s.Step)
+        if (goal := survey.meaning(pack, step.toward, "thing"))
+    }
     reached: set[str] = set()
-    for key in survey.handed_on & places.keys() if own else ():
+    for key in (goals if goals >= own.keys() else survey.handed_on) & places.keys():
         while key and key not in reached:
             reached.add(key)
             key = places[key].parent

@@ -1,18 +1,11 @@
 """Run Rulebrew and a peer in turn, and print the ratios: `python tests/benchmarks/run.py [ROUNDS]`.
 
-Each figure is the least processor time over the rounds. The two sides' answers are checked to agree.
+The two sides' answers are checked to agree.
 """
 
-import compileall
-import functools
-import gc
 import json
-import os
-import platform
 import random
-import subprocess
 import sys
-import time
 import tracemalloc
 from collections import Counter
 from fractions import Fraction
@@ -21,45 +14,16 @@ from pathlib import Path
 import icepool
 from rulebrew.compiler.compile import Entry
 from rulebrew.dsl import library
-from rulebrew.runtime import distributions
 from rulebrew.runtime.answers import Script
 from rulebrew.runtime.odds import odds
 from rulebrew.runtime.simulation import Simulator
+from timing import RULEBREW, in_turn, output, prepare
 
 HERE = Path(__file__).parent
 DUEL = HERE / "duel.rules"
-ROUNDS = int(sys.argv[1]) if sys.argv[1:] else 3
-RULEBREW = [sys.executable, "-m", "rulebrew.dsl"]
-REMEMBERING = type(functools.cache(print))
 
 ATTRIBUTE_DICE = [(0, 4), (1, 4), (1, 6), (1, 8), (1, 10), (2, 6), (2, 8), (2, 10), (3, 8), (3, 10), (4, 8)]
 CELLS = [(score, advantage) for score in range(11) for advantage in range(-5, 6)]
-
-
-def seconds():
-    return time.process_time() + os.times().children_user + os.times().children_system
-
-
-def forget_results():
-    """Both sides remember what they have worked out, which would make every round but the first free."""
-    for one in gc.get_objects():
-        if isinstance(one, REMEMBERING) and one.__module__.startswith(("icepool", distributions.__name__)):
-            one.cache_clear()
-        elif isinstance(one, icepool.MultisetEvaluator):
-            vars(one).get("_cache", {}).clear()
-
-
-def in_turn(*works):
-    """The best time and the answer of each."""
-    best, answers = [float("inf")] * len(works), [None] * len(works)
-    for _ in range(ROUNDS):
-        for at, work in enumerate(works):
-            forget_results()
-            gc.collect()
-            start = seconds()
-            answers[at] = work()
-            best[at] = min(best[at], seconds() - start)
-    return best, answers
 
 
 def report(name, ours, theirs, goal):
@@ -114,10 +78,6 @@ def pool(text, peer):
     times, (ours, theirs) = in_turn(lambda: odds(game, key, Script()).mean, lambda: peer().mean())
     assert ours == theirs
     report(text, *times, 5)
-
-
-def output(*command):
-    return subprocess.run(command, check=True, capture_output=True, text=True).stdout
 
 
 def duel_odds():
@@ -184,10 +144,7 @@ def scene(pack, text, trials):
 
 
 if __name__ == "__main__":
-    # As installing does. Without it, a process would spend its time compiling Python.
-    for folder in ("grammar", "runtime", "compiler", "dsl"):
-        compileall.compile_dir(library.SHIPPED.parent / folder, quiet=1)
-    print(f"Python {platform.python_version()} on {platform.machine()}, icepool {icepool.__version__}")
+    prepare()
     print(f"{'':<44} {'Rulebrew':>12} {'peer':>12}    ratio")
     action_rolls()
     pool("20d10kh10", lambda: icepool.Die(range(1, 11)).highest(20, 10))

@@ -1,0 +1,125 @@
+"""How quick `check` is, as ratios: `python tests/benchmarks/checking.py [ROUNDS]`."""
+
+import re
+import sys
+import tempfile
+import tracemalloc
+from pathlib import Path
+
+from lark import Lark, Token
+from lark.lexer import Lexer
+from rulebrew.compiler.compile import compile_packs
+from rulebrew.compiler.linting import lint
+from rulebrew.compiler.packs import Shelf, rules_files
+from rulebrew.dsl import library
+from rulebrew.grammar import layout, parser
+from rulebrew.grammar.source import Source
+from timing import RULEBREW, in_turn, output, paired, prepare
+
+ORCUS = library.locate("orcus")
+TAVERN = (Path(__file__).parent.parent.parent / "docs/examples/tavern.rules").read_text("utf-8")
+HOMEBREW = """uses orcus
+
+condition brittle
+  modify defense by -2
+
+extend tree footing
+  brittle under slowed
+
+tag rimed
+  ◆ chill: on hit, > brittle
+"""
+
+
+def check(path):
+    """With no cache of any kind."""
+    with library._without_collecting():
+        linted = lint(compile_packs([path], Shelf(library.SHIPPED)))
+    assert not [one for one in linted.diagnostics if one.severity == "error"]
+
+
+def bare_parser(sources):
+    """Lark alone on the project's grammar, building its own trees.
+
+    The grammar leaves it to our code to tell keywords from names. So that Lark is not charged for that, each
+    token's terminal is found beforehand, and the bare parse only cuts the text and feeds Lark.
+    """
+    ours, terminals = parser._parser(), {}
+    feed = type(ours._begin("slot")).feed_token
+
+    def noting(state, token, is_end=False):
+        terminals[token.span, token.text] = token.type
+        return feed(state, token, is_end)
+
+    type(ours._begin("slot")).feed_token = noting
+    for source in sources:
+        parser.parse_file(source)
+    type(ours._begin("slot")).feed_token = feed
+
+    class Fed(Lexer):
+        __future_interface__ = 0
+
+        def __init__(self, _):
+            pass
+
+        def lex(self, tokens):
+            for token, _ in tokens[:-1]:
+                yield Token(terminals[token.span, token.text] if token.text else token.type, token.text)
+
+    lark = Lark(parser.GRAMMAR.read_text("utf-8"), parser="lalr", lexer=Fed, start="declaration")
+
+    def parse():
+        with library._without_collecting():
+            return [lark.parse(layout.stream(lines)) for one in sources for lines in layout.declarations(one)]
+
+    return parse
+
+
+def against_lark():
+    sources = [Source(str(path), path.read_text("utf-8")) for path in rules_files(ORCUS)]
+    (ours, bare), _ = in_turn(lambda: check(ORCUS), bare_parser(sources))
+    print(f"checking Orcus, {ours:.2f} s, against a bare Lark parse: {ours / bare:.2f}x (goal: at most 3)")
+
+
+def copies(folder, count):
+    """The tavern game over and over in one pack, with each copy's names made its own."""
+    text = TAVERN[TAVERN.index("names damage-type") :]
+    names = {"blunt", "fire", *re.findall(r"(?m)^(?!example)[a-z]+ ([a-z-]+)", text)}
+    pattern = re.compile(rf"(?<![\w-])({'|'.join(sorted(names, key=len, reverse=True))})(?![\w-])")
+    path = folder / f"copies-{count}.rules"
+    parts = (pattern.sub(rf"\1-x{n}", text).replace('example "', f'example "{n} ') for n in range(count))
+    path.write_text("\n".join(parts), "utf-8")
+    return path
+
+
+def peak(path):
+    tracemalloc.start()
+    check(path)
+    size = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    return size
+
+
+def growth(folder):
+    small, large = copies(folder, 20), copies(folder, 200)
+    (first, second), _ = in_turn(lambda: check(small), lambda: check(large))
+    print(f"ten times the content: {second / first:.1f}x the time, {second:.1f} s (goal: at most 12)")
+    print(f"ten times the content: {peak(large) / peak(small):.1f}x the memory (goal: at most 12)")
+
+
+def homebrew(folder):
+    (path := folder / "rimed.rules").write_text(HOMEBREW, "utf-8")
+    output(*RULEBREW, "check", path)  # fills the cache
+    ratio, ours = paired(
+        lambda: output(*RULEBREW, "check", path),
+        lambda: output(sys.executable, "-c", "import lark, attrs, click"),
+    )
+    print(f"a ten-line homebrew, {ours:.2f} s, against the imports alone: {ratio:.2f}x (goal: at most 3)")
+
+
+if __name__ == "__main__":
+    prepare()
+    against_lark()
+    with tempfile.TemporaryDirectory() as scratch:
+        growth(Path(scratch))
+        homebrew(Path(scratch))
