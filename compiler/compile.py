@@ -9,7 +9,7 @@ from typing import Any
 from attrs import frozen
 
 from ..grammar import syntax as s
-from ..grammar.parser import File, parse_entry
+from ..grammar.parser import parse_entry
 from ..grammar.source import Mistake, Source, Span
 from ..runtime.errors import RuleError
 from ..runtime.game import Game
@@ -21,7 +21,7 @@ from .context import Context
 from .diagnostics import Diagnostic, Report
 from .lowering import Procedures
 from .packs import Loader, Shelf, Unit
-from .purity import Purity
+from .purity import Purity, check_calculations
 from .symbols import Symbol
 
 _COMMAND = "the command"  # with a space, so that no pack can have this name
@@ -44,6 +44,19 @@ class Compiled:
     packs: tuple[str, ...]  # those that were asked for
     entries: tuple[str, ...]
     context: Context  # the symbols, with their syntax trees, for whatever reads the rules
+
+    def add(self, entry: Entry) -> str | tuple[Diagnostic, ...]:
+        """Compile one more line to run, and give its key or its errors. The packs are not compiled again."""
+        context = self.context
+        if (key := context.memo.get(entry)) is None:
+            context.report = context.symbols.report = report = Report()
+            context.calculations.clear()
+            key = _entry(context, context.units[-1], len(context.bodies), entry)
+            check_calculations(context)
+            if report.has_errors:
+                return report.sorted()
+            context.memo[entry] = key
+        return key
 
     @property
     def own(self) -> list[Unit]:
@@ -80,7 +93,8 @@ def _compile(loader: Loader, given: list[Unit], entries: Sequence[Entry], exampl
     trees.build_step(context)
     rules.add_listeners(context)
     purity = Purity(context)
-    purity.check()
+    check_calculations(context)
+    purity.check_stats()
     game = None if report.has_errors else _build(context, purity)
     names = tuple(unit.name for unit in given)
     return Compiled(report.sorted(), None if report.has_errors else game, names, keys, context)
@@ -121,7 +135,6 @@ def _entry(context: Context, command: Unit, number: int, entry: Entry) -> str:
     key = f"{_COMMAND}.{number}"
     sources = [Source("--for", f"let {name} = {value}") for name, value in entry.given]
     sources.append(Source("EXPR", entry.text))
-    command.files += [File(source, (), (), frozenset()) for source in sources]
     try:
         *given, node = map(parse_entry, sources)
         _guarded(context, node.span, examples.check_entry, command, key, given, node)
@@ -155,7 +168,7 @@ def _build(context: Context, purity: Purity) -> Game | None:
         clauses=tuple(sorted(context.top_level, key=lambda clause: clause.rank)),
         procedures=procedures,
         examples=tuple(context.examples),
-        listed_kinds=frozenset(context.listed_kinds),
+        listed_kinds=context.listed_kinds,
     )
     game = Game(program)
     _try_out(game, context.report)

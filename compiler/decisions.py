@@ -51,7 +51,7 @@ def pick(scope: Scope, node: s.Pick) -> Block:
     items, item = expressions.items(scope, node.among)
     question = _question(scope, node.question) if node.question else const(f"Which {node.name.text}?")
     slot = scope.body.slot()
-    asking = _decide(scope, node, question, functions.unless_empty(items, item), slot)
+    asking = _decide(scope, node, question, functions.unless_empty(scope, items, item), slot)
     return [
         *asking,
         typed.Set(node.span, local(slot), statements.let(scope, node.name, Typed(local(slot), item))),

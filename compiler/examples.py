@@ -5,15 +5,16 @@ from __future__ import annotations
 from typing import Any
 
 from ..grammar import syntax as s
+from ..grammar.unparsing import written
 from ..runtime import code, model
-from . import calls, expressions, names, sentences, statements, typed
+from . import calls, expressions, functions, names, sentences, statements, typed
 from .context import Context
 from .diagnostics import one_of, place_of
 from .packs import Unit, plain_text
 from .scope import Scope
 from .types import DICE, NOTHING, NUMBER, Typed
 
-_SETTINGS = ("dice", "seed", "choices", "prefer", "refused")
+_SETTINGS = ("dice", "seed", "choices", "prefer", "refused", "odds")
 
 
 def check_example(context: Context, pack: Unit, node: s.Example) -> None:
@@ -24,11 +25,14 @@ def check_example(context: Context, pack: Unit, node: s.Example) -> None:
     scope.can_expect, scope.label = True, "example"
     settings: dict[str, Any] = {}
     for line in node.block.lines:
-        if isinstance(line, s.Property):
+        if not isinstance(line, s.Property):
+            scope.body.statements += statements.statement(scope, line)
+        elif line.name.key == "odds":
+            settings["pins_odds"] = True
+            pins = (functions.measured(scope, one, one.span, None, written(one)) for one in line.values)
+            scope.body.statements += [typed.Set(line.span, pin) for pin in pins]
+        else:
             _read_setting(scope, line, settings)
-    scope.body.statements += statements.block(
-        scope, (one for one in node.block.lines if not isinstance(one, s.Property))
-    )
     context.examples.append(
         model.Example(title=node.title, pack=pack.name, place=place_of(node.span), body=key, **settings)
     )

@@ -5,6 +5,7 @@ from __future__ import annotations
 from attrs import evolve
 
 from ..grammar import syntax as s
+from ..grammar.source import Span
 from ..runtime import code
 from ..runtime.code import apply, const, local
 from ..runtime.model import BUILT_IN
@@ -68,15 +69,15 @@ def of(scope: Scope, node: s.Of, wanted: Type | None) -> Typed:
         return Typed(apply(word, items), ListOf(item))
     if items is code.EMPTY:
         return scope.error("empty-list", "This list is always empty", operand.span, "put something in it")
-    items = unless_empty(items, item)
+    items = unless_empty(scope, items, item)
     return Typed(
         typed.Invoke((items,), f"{BUILT_IN}.random-item") if word == "random" else apply(word, items), item
     )
 
 
-def unless_empty(items: code.Expr, item: Type) -> code.Expr:
+def unless_empty(scope: Scope, items: code.Expr, item: Type) -> code.Expr:
     """An empty list of things gives `none` when one is picked. No other type has such a value."""
-    return items if isinstance(item, Kind) else apply("filled", items)
+    return items if isinstance(item, Kind) or scope.pack.name == BUILT_IN else apply("filled", items)
 
 
 def _unknown(scope: Scope, node: s.Of) -> Typed:
@@ -113,18 +114,23 @@ def function(scope: Scope, name: str, node: s.Call) -> Typed:
 
 
 def _measure(scope: Scope, name: str, node: s.Call) -> Typed:
-    """The value becomes a procedure of its own, which gets all of this one's locals."""
     if not scope.is_expecting:
         help = "to see the odds of something, use the `odds` command"
         scope.error("wrong-place", f"`{name}(…)` only works in an `expect` line", node.span, help)
         return BROKEN
+    return Typed(
+        measured(scope, node.arguments[0], node.span, TRUTH if name == "chance" else NUMBER), MEASURE
+    )
+
+
+def measured(scope: Scope, node: s.Node, span: Span, wanted: Type | None, label: str = "") -> code.Expr:
+    """The value becomes a procedure of its own, which gets all of this one's locals. Dice are rolled."""
     size = scope.body.size
-    body = typed.Body(scope.body.child_key(), f"`{node.span.text}`", parameters=size, size=size)
+    body = typed.Body(scope.body.child_key(), f"`{span.text}`", parameters=size, size=size)
     scope.context.bodies[body.key] = body
-    inner, argument = evolve(scope.nested(), body=body, is_expecting=False), node.arguments[0]
-    found = expressions.value(inner, argument)
-    if name == "mean" and found.type is DICE:
+    inner = evolve(scope.nested(), body=body, is_expecting=False)
+    found = expressions.value(inner, node)
+    if wanted is not TRUTH and found.type is DICE:
         found = Typed(typed.request("roll", found.expr, code.FALSE), NUMBER)
-    result = inner.coerce(found, TRUTH if name == "chance" else NUMBER, argument.span)
-    body.statements.append(typed.Return(argument.span, result))
-    return Typed(typed.request("measure", const(body.key), apply("list", *map(local, range(size)))), MEASURE)
+    body.statements.append(typed.Return(node.span, inner.coerce(found, wanted or found.type, node.span)))
+    return typed.request("measure", const(body.key), apply("list", *map(local, range(size))), const(label))

@@ -176,7 +176,9 @@ def find_field(scope: Scope, owner: Typed, name: s.Name) -> Field | None:
         return field
     below = fields_below(context, kind).get(name.key, [])
     below = [one for one in below if one.pack is scope.pack or one.pack in scope.pack.sees]
-    if any(merge(one.type, below[0].type) is None or one.keys != below[0].keys for one in below):
+    if _disagree(below):  # a pack's own field stands, whatever the packs that it uses may gain
+        below = [one for one in below if one.pack is scope.pack] or below
+    if _disagree(below):
         message = f"`{name.text}` differs from kind to kind, and this is only known to be {describe(kind)}"
         scope.error(
             "ambiguous-name", message, name.span, "say which kind it is, with `held-by:` or a parameter"
@@ -184,6 +186,10 @@ def find_field(scope: Scope, owner: Typed, name: s.Name) -> Field | None:
         return Field(name, UNKNOWN, scope.pack)
     widest = (one for one in below if all(fits(other.type, one.type) for other in below))
     return next(widest, below[0] if below else None)
+
+
+def _disagree(fields: list[Field]) -> bool:
+    return any(merge(one.type, fields[0].type) is None or one.keys != fields[0].keys for one in fields)
 
 
 def read_field(scope: Scope, expr: Expr, field: Field, name: s.Name) -> Typed:

@@ -1,6 +1,6 @@
 """Which options a tag has, once `extend`, `replace` and `remove` have had their say."""
 
-from attrs import Factory, define
+from attrs import Factory, define, evolve
 
 from ..grammar import syntax as s
 from .context import Context, once
@@ -12,6 +12,7 @@ from .symbols import Symbol, conflict
 @define
 class Options:
     lines: list[tuple[Unit, s.Option]] = Factory(list)
+    hidden: list[tuple[s.Option, s.Option]] = Factory(list)  # each after the one that took its name
     by_name: dict[str, s.Option] = Factory(dict)  # upgrades too
 
 
@@ -19,8 +20,11 @@ class Options:
 def options_of(context: Context, tag: Symbol) -> Options:
     lines: list[tuple[Unit, s.Option]] = []
     changed: dict[str, tuple[Unit, s.Node]] = {}
+    hidden: list[tuple[s.Option, s.Option]] = []
     for pack, line in tag.lines():
         if isinstance(line, s.Option):
+            if pack is not tag.home:
+                hidden += _hide(lines, pack, line)
             lines.append((pack, line))
         elif isinstance(line, s.Replacement | s.Removal):
             new = line.line if isinstance(line, s.Replacement) else None
@@ -38,13 +42,36 @@ def options_of(context: Context, tag: Symbol) -> Options:
                 continue
             changed[name.key] = pack, name
             _change(context, tag, lines, pack, name, new)
-    options = Options(lines)
+    options = Options(lines, hidden)
     for option in (one for _, line in lines for one in _with_upgrades(line)):
         if first := options.by_name.get(option.name.key):
             help = "rename one; to swap an option of another pack's tag, put `replace` before it"
             context.report.twice(f"the option `{option.name.text}`", option.span, first.span, help)
         options.by_name[option.name.key] = option
     return options
+
+
+def _hide(lines: list[tuple[Unit, s.Option]], pack: Unit, new: s.Option) -> list[tuple[s.Option, s.Option]]:
+    """A pack's own option hides a used pack's of that name, as its other names do."""
+    own = {one.name.key: one for one in _with_upgrades(new)}
+    theirs = (one for other, line in lines if other in pack.sees for one in _with_upgrades(line))
+    hidden = [(own[one.name.key], one) for one in theirs if one.name.key in own]
+
+    def kept(option: s.Option) -> s.Option:
+        inner = (
+            kept(one) if isinstance(one, s.Option) else one
+            for one in option.block.lines
+            if not (isinstance(one, s.Option) and one.name.key in own)
+        )
+        return evolve(option, block=evolve(option.block, lines=tuple(inner)))
+
+    if hidden:
+        lines[:] = [
+            (other, kept(line) if other in pack.sees else line)
+            for other, line in lines
+            if not (other in pack.sees and line.name.key in own)
+        ]
+    return hidden
 
 
 def _change(

@@ -54,23 +54,7 @@ class Purity:
                     called.remove(key)
                     ready += [] if called else [caller]
 
-    def check(self) -> None:
-        for expr, span, what, help in self.context.calculations:
-            if deed := next(self._deeds_of(expr), None):
-                self.context.report.error(
-                    "not-a-calculation", f"{capital(what)} can only calculate, but {deed}", span, help
-                )
-        self._check_stats()
-
-    def _deeds_of(self, expr: code.Expr) -> Iterator[str]:
-        for part in expr.walk():
-            if deed := _deed(part):
-                yield f"this {deed}"
-            elif isinstance(part, typed.Invoke) and part.key in self.deeds:
-                title = "this" if part.key.startswith(BUILT_IN) else self.context.bodies[part.key].title
-                yield f"{title} {self.deeds[part.key]}"
-
-    def _check_stats(self) -> None:
+    def check_stats(self) -> None:
         stats = {symbol.key: symbol for symbol in self.context.symbols.of("stat")}
         roots = {key: {key} for key in stats}
         for clause in self.context.all_clauses:
@@ -107,6 +91,23 @@ class Purity:
                     seen.add(used)
                     pending.append((root, used))
         return found
+
+
+def check_calculations(context: Context) -> None:
+    for expr, span, what, help in context.calculations:
+        if deed := next(_deeds_of(context, expr), None):
+            context.report.error(
+                "not-a-calculation", f"{capital(what)} can only calculate, but {deed}", span, help
+            )
+
+
+def _deeds_of(context: Context, expr: code.Expr) -> Iterator[str]:
+    for part in expr.walk():
+        if deed := _deed(part):
+            yield f"this {deed}"
+        elif isinstance(part, typed.Invoke) and part.key in context.acting:
+            title = "this" if part.key.startswith(BUILT_IN) else context.bodies[part.key].title
+            yield f"{title} {context.acting[part.key]}"
 
 
 def _deed(expr: code.Expr) -> str | None:

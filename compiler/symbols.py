@@ -118,11 +118,15 @@ class Symbols:
         return [symbol for symbol in self.by_key.values() if symbol.category in categories]
 
     def candidates(self, pack: Unit, name: str, accept: Accept) -> list[Symbol]:
-        """What `name` can mean in `pack`. A pack's own names hide those of the packs that it uses."""
+        """What `name` can mean in `pack`. A pack's own names hide those of the packs that it uses.
+
+        Anyone's names hide a shipped pack's, so that a name that it gains in a release breaks nothing.
+        """
         found = [one for one in self.by_name.get(name, ()) if _is_visible(one, pack) and accept(one)]
         if len(found) < 2:
             return found
-        return [one for one in found if not any(one.pack in other.pack.sees for other in found)]
+        found = [one for one in found if not any(one.pack in other.pack.sees for other in found)]
+        return [one for one in found if not one.pack.is_shipped] or found
 
     def find(self, pack: Unit, ref: s.Ref, accept: Accept, noun: str) -> Symbol | None:
         """The one thing that `ref` means, or None once the reason has been reported."""

@@ -1,1 +1,48 @@
-"""The front door: the commands, and all printing, prompting and writing of files."""
+"""Rulebrew from Python. What `__all__` lists is kept from release to release, and all else is private."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from .api.games import Game
+    from .api.packs import Pack, check, load
+    from .api.results import Diagnostic, Odds, RulesError, Run, Value
+    from .api.views import Effect, Node, Option, Row, Table, Tag, Tree
+    from .playing.asking import Answer, Question
+    from .playing.session import AnswerError
+
+__all__ = [
+    "Answer",
+    "AnswerError",
+    "Diagnostic",
+    "Effect",
+    "Game",
+    "Node",
+    "Odds",
+    "Option",
+    "Pack",
+    "Question",
+    "Row",
+    "RulesError",
+    "Run",
+    "Table",
+    "Tag",
+    "Tree",
+    "Value",
+    "check",
+    "load",
+]
+
+_PARTS = (".api.results", ".api.views", ".api.games", ".api.packs", ".playing.asking")
+
+
+def __getattr__(name: str) -> Any:
+    """Imported when first used, so that the commands and the pytest plugin start without them."""
+    for part in _PARTS if name in __all__ else ():
+        if name in vars(module := import_module(part, __name__)):
+            return vars(module)[name]
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return __all__

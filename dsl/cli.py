@@ -11,7 +11,7 @@ import click
 from . import terminal
 
 # Each has a module of its own in `commands`. Only the one that is run is imported, to start quickly.
-_COMMANDS = ("check", "explain", "fmt", "list", "show", "run", "odds", "simulate", "test")
+_COMMANDS = ("new", "check", "explain", "fmt", "list", "show", "run", "odds", "simulate", "test", "diff")
 _MODULES = {"list": "listing"}
 
 

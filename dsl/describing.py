@@ -9,6 +9,7 @@ from ..runtime import model
 from ..runtime.game import Game
 from ..runtime.wording import diamonds
 from . import values
+from .facts import fields_of
 
 
 def as_json(game: Game, declaration: model.Declaration) -> dict[str, Any]:
@@ -72,15 +73,12 @@ def as_text(game: Game, declaration: model.Declaration) -> Iterator[str]:
 
 
 def _fields(game: Game, blueprint: model.Blueprint) -> dict[str, Any]:
-    if blueprint.parameters:
-        return {}
-    world, thing = game.opening(), game.named(blueprint.key)
-    found = {}
-    for spec in blueprint.fields:
-        value = values.as_json(world.get(thing, spec.name))
-        keys = [key.name for key in game.declared(spec.keys)] if spec.keys else None
-        found[spec.name] = dict(zip(keys, value, strict=True)) if keys else value
-    return found
+    return {
+        name: {key.name: values.as_json(one) for key, one in value.items()}
+        if isinstance(value, dict)
+        else values.as_json(value)
+        for name, value in fields_of(game, blueprint).items()
+    }
 
 
 def _shown(value: Any) -> str:

@@ -23,11 +23,14 @@ class UnknownPackError(Exception):
     pass
 
 
+def shipped() -> dict[str, Path]:
+    return shipped_packs(SHIPPED)
+
+
 def locate(name: str) -> Path:
     """A bare name is a shipped pack if there is one, so that a command means the same in every folder."""
-    shipped = shipped_packs(SHIPPED)
-    if name.casefold() in shipped:
-        return shipped[name.casefold()]
+    if found := shipped().get(name.casefold()):
+        return found
     for path in (name, f"{name}.rules"):
         if name and os.path.exists(path):  # noqa: PTH110 (Path.exists raises on a name that is too long)
             return Path(path)
@@ -36,7 +39,7 @@ def locate(name: str) -> Path:
             f"There is no `{name}`, but there is `{name}.txt`. Rename it to end in `.rules`."
         )
     nearby = [path.name for path in Path().iterdir() if is_rules_file(path.name)]
-    help = did_you_mean(name, [*shipped, *nearby]) or f"the shipped packs are {listed(shipped)}."
+    help = did_you_mean(name, [*shipped(), *nearby]) or f"the shipped packs are {listed(shipped())}."
     raise UnknownPackError(f"There is no pack, file or folder called `{name}`; {help}")
 
 

@@ -12,8 +12,9 @@ from ..runtime.game import Game
 from ..runtime.log import Log
 from ..runtime.machine import Machine
 from ..runtime.model import Example
-from ..runtime.odds import measure
+from ..runtime.odds import Odds, measure
 from ..runtime.play import TypedDice, play, seeded
+from ..runtime.requests import Measure
 
 
 @frozen
@@ -22,20 +23,29 @@ class Outcome:
     log: tuple[str, ...]
     error: RuleError | None
     leftovers: tuple[str, ...]  # about faces and answers that were given and never used
+    pinned: tuple[tuple[str, Odds], ...] = ()  # by an example's `odds:` lines
 
 
 def run_once(game: Game, key: str, script: Script, dice: Sequence[int] | None, seed: int | None) -> Outcome:
     log, typed = Log(), TypedDice(dice or ())
+    pinned: list[tuple[str, Odds]] = []
+
+    def mean(machine: Machine, request: Measure, script: Script, position: int) -> Any:
+        found = measure(machine, request, script, position)
+        if request.label:
+            pinned.append((request.label, found))
+        return found.mean or 0
+
     try:
-        result = play(Machine(game, log), key, typed if seed is None else seeded(seed), script, measure)
+        result = play(Machine(game, log), key, typed if seed is None else seeded(seed), script, mean)
     except RuleError as error:
-        return Outcome(None, tuple(log.text()), error, ())
+        return Outcome(None, tuple(log.text()), error, (), tuple(pinned))
     leftovers = unused_answers(script)
     if faces := typed.unused():
         leftovers.append(
             f"More faces were given than dice were rolled. Left over: {', '.join(map(str, faces))}"
         )
-    return Outcome(result, tuple(log.text()), None, tuple(leftovers))
+    return Outcome(result, tuple(log.text()), None, tuple(leftovers), tuple(pinned))
 
 
 def unused_answers(script: Script) -> list[str]:

@@ -23,6 +23,30 @@ def _spellings(answer: Any) -> tuple[str, ...]:
     return (_fold(name_of(answer)),)
 
 
+def labels_of(answers: Sequence[Any]) -> list[str]:
+    """A name for each answer, by which it can be told from the others on offer."""
+    names = list(map(name_of, answers))
+    firsts: dict[str, Any] = {}
+    clashing = {
+        _fold(name)
+        for name, one in zip(names, answers, strict=True)
+        if firsts.setdefault(_fold(name), one) != one
+    }
+    return [
+        one.template.blueprint.key.partition(".")[2]
+        if _fold(name) in clashing and isinstance(one, Thing)
+        else name
+        for name, one in zip(names, answers, strict=True)
+    ]
+
+
+def find(answers: Sequence[Any], name: str) -> int | None:
+    """Which of the answers a name means."""
+    wanted = _fold(name)
+    spellings = [{_fold(label)} for label in labels_of(answers)], map(_spellings, answers)
+    return next((at for each in spellings for at, found in enumerate(each) if wanted in found), None)
+
+
 def _fold(name: str) -> str:
     """Case, spaces, quotes and hyphens between words do not matter. A minus sign does."""
     return re.sub(r"(?<=\w)[-‐–]|[\s'’\"]", "", unicodedata.normalize("NFKC", name).casefold())

@@ -62,6 +62,8 @@ def buy(world: World, holder: Thing, source: Thing, thing: Thing) -> int:
             world.hold(holder, parent._replace(stacks=parent.stacks - 1))
         else:
             world.drop(holder, parent.trait)
+    if world.game.reached is not None:
+        world.game.reached.add(option.place)
     before = world.find(holder, thing)
     world.hold(holder, Held(thing, source, stacks=before.stacks + 1 if before else 1))
     return option.cost

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any, Generic, TypeVar
 
 from . import code
+from .errors import Place
 from .evaluation import Closure
 from .listeners import Channel
 from .model import Clause, Program
@@ -28,8 +29,11 @@ class Lazy(dict[Key, Value], Generic[Key, Value]):
 
 
 class Game:
-    def __init__(self, program: Program) -> None:
+    """If it is given a set as `reached`, it adds the place of each line that runs and each option bought."""
+
+    def __init__(self, program: Program, reached: set[Place] | None = None) -> None:
         self.program = program
+        self.reached = reached
         # Things sort by name and members as written, never by where their declarations stand.
         blueprints = sorted(
             program.blueprints.values(), key=lambda one: (one.index or 0, one.key.partition(".")[::-1])

@@ -98,6 +98,14 @@ class Machine(World):
             frame.at = at
             raise self.located(error) from None
 
+    def adopt(self, world: World) -> None:
+        """Go on in another world. Traits that have ended there miss the events that they waited for."""
+        for holder, traits in list(self.held.items()):
+            for held in traits:
+                if not world.find(holder, held.trait):
+                    self.drop(holder, held.trait)
+        self.records, self.held, self.made = world.records, world.held, world.made
+
     def _check_limits(self) -> None:
         if self.fuel < 0:
             raise out_of_steps()

@@ -6,7 +6,7 @@ guards and bodies are held as the keys of procedures in `Program.procedures`.
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Set
 from typing import Any
 
 from attrs import field, frozen
@@ -233,6 +233,7 @@ class Example:
     choices: tuple[str, ...] = ()
     prefer: tuple[str, ...] = ()
     refused: str | None = None
+    pins_odds: bool = False
 
 
 @frozen(kw_only=True, eq=False)
@@ -255,4 +256,4 @@ class Program:
     clauses: tuple[Clause, ...]  # those at the top level, which no one holds
     procedures: Mapping[str, Procedure]
     examples: tuple[Example, ...]
-    listed_kinds: frozenset[str]  # those that some `every` lists, whose things are never out of reach
+    listed_kinds: Set[str]  # those that some `every` lists, whose things are never out of reach

@@ -96,12 +96,11 @@ def odds(
         tail *= 1e-4  # so many dice exploded that their tails added up
 
 
-def measure(machine: Machine, request: Measure, script: Script, position: int) -> Fraction | float:
-    """`chance(…)` or `mean(…)` in an example, from the game as it stands."""
-    found = odds(
+def measure(machine: Machine, request: Measure, script: Script, position: int) -> Odds:
+    """For an example, from the game as it stands."""
+    return odds(
         machine.game, request.procedure, script, arguments=request.arguments, world=machine, position=position
     )
-    return found.mean or 0
 
 
 def _solve(graph: Graph, start: int) -> Odds:

@@ -45,10 +45,14 @@ class Decision(NamedTuple):
 
 
 class Measure(NamedTuple):
-    """`chance(…)` or `mean(…)`: answered with the mean result of a procedure run from here."""
+    """`chance(…)` or `mean(…)`: answered with the mean result of a procedure run from here.
+
+    An `odds:` line has a `label`, and is there for the driver to keep the whole distribution.
+    """
 
     procedure: str
     arguments: tuple[Any, ...]
+    label: str
 
 
 class Done(NamedTuple):

@@ -5,6 +5,7 @@ A negative number hands control back to the machine, with `machine.handed` sayin
 
 from __future__ import annotations
 
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from . import code
@@ -34,6 +35,8 @@ class Routine:
         self.points: Any = None  # filled in by `state`, if the machine is ever frozen here
         self.start = self._skip(0)
         self.steps = [self._step(at, game) for at in range(len(self.instructions))]
+        if game.reached is not None:
+            self.steps = list(map(partial(_noting, game.reached), self.instructions, self.steps))
         self.resume = [self._skip(at + 1) for at in range(len(self.instructions) - 1)]
 
     def _skip(self, at: int) -> int:
@@ -130,6 +133,14 @@ def _one_line(closure: Closure, padding: list[None], place: Place | None) -> Clo
             raise
 
     return run
+
+
+def _noting(reached: set[Place], instruction: code.Instruction, step: Closure) -> Closure:
+    def noting(machine: Machine, locals: list[Any]) -> int:
+        reached.add(place)  # type: ignore[arg-type]
+        return step(machine, locals)
+
+    return noting if (place := instruction.place) else step
 
 
 def _next_item(left: int, item: int, then: int, otherwise: int) -> Closure:

@@ -4,6 +4,9 @@ import pytest
 from click.testing import CliRunner
 from rulebrew.dsl.cli import main
 
+# These are not packs. Each is run by the tests beside it.
+collect_ignore_glob = ["*.rules"]
+
 
 @pytest.fixture
 def write(tmp_path, monkeypatch):

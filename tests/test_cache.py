@@ -18,7 +18,7 @@ def parse(tmp_path, monkeypatch):
 
     def parse_as_a_new_process(source):
         cache._parsed.cache_clear()
-        return cache.parse(source, is_shipped=True).declarations
+        return cache.parse(source, is_shipped=True, with_examples=True).declarations
 
     return parse_as_a_new_process
 

@@ -117,6 +117,32 @@ def test_a_new_name_in_a_used_pack_breaks_nothing(write, result, added):
     assert result("both", homebrew) == 9
 
 
+@pytest.mark.parametrize("added", ['◆◆ gloat: say "theirs"', '  +◆ gloat: say "theirs"'])
+def test_a_new_option_in_a_used_pack_breaks_nothing(write, command, added):
+    write("base.rules", BASE.replace("table loot", f"  {added}\ntable loot"))
+    homebrew = using_base('extend tag rowdy\n  ◆ gloat: say "mine"')
+    assert (
+        command("run", "spend 2 on rowdy for ogre", "--choose", "gloat", "--json", rules=homebrew)["log"][-1]
+        == "Mine"
+    )
+
+
+def test_a_shipped_name_gives_way_to_that_of_any_other_pack(write, command):
+    write("base.rules", "rule skirmish\n  result 8\n")
+    assert (
+        command("run", "mine", "--json", rules='uses orcus, "base.rules"\nrule mine\n  result skirmish\n')[
+            "result"
+        ]
+        == 8
+    )
+
+
+def test_a_new_kind_in_a_used_pack_leaves_a_field_as_it_was(write, result):
+    write("base.rules", BASE + 'kind scroll\n  charge: text = ""\n')
+    homebrew = "kind wand\n  charge: number = 3\nwand twig\nrule left (it: thing)\n  result it.charge + 1"
+    assert result("left(twig)", using_base(homebrew)) == 4
+
+
 def test_the_order_of_files_changes_nothing(write, command):
     first, second = 'event bell\non bell, say "ding"\n', 'on bell, say "dong"\nrule ring\n  signal bell\n'
     for folder, texts in (("one", (first, second)), ("two", (second, first))):

@@ -33,6 +33,12 @@ def test_rules_blocks(page, write, command):
             command("test", write("block.rules", text))
 
 
+@pages_with("python")
+def test_python_blocks(page):
+    for _, text in blocks(page, "python"):
+        exec(text, {})
+
+
 @pages_with("console", "sh")
 def test_commands(page, tmp_path, write, command):
     shutil.copytree(ROOT / "docs/examples", tmp_path / "docs/examples")

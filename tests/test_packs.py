@@ -6,8 +6,7 @@ import pytest
 from rulebrew.compiler.linting import lint
 from rulebrew.compiler.packs import shipped_packs
 from rulebrew.dsl import library
-from rulebrew.dsl.reports import render, render_failure
-from rulebrew.dsl.running import run_example
+from rulebrew.dsl.reports import render
 from rulebrew.runtime.model import Effect, Tag
 
 PATHS = shipped_packs(library.SHIPPED) | {
@@ -52,17 +51,17 @@ def test_the_linter_finds_the_worse_options_of_orcus():
     }
 
 
-@pytest.mark.parametrize(
-    ("game", "example"),
-    [
-        pytest.param(pack.game, example, id=f"{name}: {example.title}")
-        for name, pack in PACKS.items()
-        for example in (pack.game.program.examples if pack.game else ())
-    ],
-)
-def test_example(game, example):
-    outcome = run_example(game, example)
-    assert not outcome.error, "\n".join([*outcome.log, render_failure(outcome.error)])
+def test_the_examples_of_the_docs_pass(command):
+    assert command("test", PATHS["tavern"], PATHS["frost"], "--json")["passed"] == 6
+
+
+@pytest.mark.parametrize("name", SCENES)
+def test_it_has_snapshots_a_playthrough_of_each_scene_and_nothing_unreached(command, name):
+    tested = command("test", name, "--json")
+    assert tested["snapshots"]
+    assert tested["unreached"] == []
+    playthroughs = (PATHS[name] / "examples/playthroughs.rules").read_text("utf-8")
+    assert all(f"  {scene}\n" in playthroughs for scene in SCENES[name])
 
 
 @pytest.mark.parametrize(("pack", "scene"), [(pack, one) for pack in SCENES for one in SCENES[pack]])

@@ -83,5 +83,5 @@ def _read(unit: Unit, source: Source, cover: Cover) -> Iterator[_Allowance]:
         for name in re.finditer(r"[^\s,]+", match["names"]):
             span = Span(source, number, column + name.start(), number, column + name.end())
             yield (allowance := _Allowance(fold(name[0]), (match["reason"] or "").strip(), span))
-            for place in covered:
-                cover.setdefault((allowance.name, *place), allowance)
+            for file, line in covered:
+                cover.setdefault((allowance.name, file, line), allowance)

@@ -6,7 +6,6 @@ from pathlib import Path
 import click
 
 from ...compiler.diagnostics import SEVERITIES, did_you_mean
-from ...compiler.packs import shipped_packs
 from ...grammar.source import fold
 from .. import library, terminal
 from ..explanations import Page, pages
@@ -31,7 +30,7 @@ def explain(name: str | None, packs: list[Path]) -> None:
         return
     name = re.sub(r".*\[|\].*", "", fold(name)).replace("_", "-")  # as copied: `warning[idle-option]:`
     if name not in known:
-        known = _own_checks(list(shipped_packs(library.SHIPPED).values())) | known
+        known = _own_checks(list(library.shipped().values())) | known
     if name not in known:
         help = (
             did_you_mean(name, known) or "`rulebrew explain` lists them, and --with PACK adds a pack's own."

@@ -8,7 +8,7 @@ from pathlib import Path
 import click
 
 from ...compiler.diagnostics import did_you_mean, listed
-from ...compiler.packs import load_shipped, shipped_packs
+from ...compiler.packs import load_shipped
 from ...grammar.source import fold
 from ...runtime.model import BUILT_IN, Blueprint, Declaration
 from .. import library, terminal
@@ -26,7 +26,7 @@ def list_(word: str | None, packs: list[Path], as_json: bool) -> None:
     """
     if not packs and not word:
         return _list_shipped(as_json)
-    if word and not packs and fold(word) in shipped_packs(library.SHIPPED):
+    if word and not packs and fold(word) in library.shipped():
         packs, word = [library.locate(word)], None
     game, _ = options.load(packs, (), as_json)
     found = [one for one in game.program.declarations.values() if one.pack != BUILT_IN or not packs]

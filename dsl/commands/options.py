@@ -18,7 +18,9 @@ from .. import library, reports, terminal
 TAKES_EXPR = {"ignore_unknown_options": True}
 
 
-def _located(context: click.Context, parameter: click.Parameter, names: Sequence[str]) -> list[Path]:
+def located(
+    context: click.Context | None, parameter: click.Parameter | None, names: Sequence[str]
+) -> list[Path]:
     try:
         return [library.locate(name) for name in names]
     except (library.UnknownPackError, OSError) as error:
@@ -28,7 +30,7 @@ def _located(context: click.Context, parameter: click.Parameter, names: Sequence
 def _each_pack(context: click.Context, parameter: click.Parameter, names: Sequence[str]) -> list[Path]:
     try:
         return [
-            pack for path in _located(context, parameter, names or ["."]) for pack in library.packs_in(path)
+            pack for path in located(context, parameter, names or ["."]) for pack in library.packs_in(path)
         ]
     except OSError as error:
         raise click.UsageError(terminal.safe(str(error))) from None
@@ -64,7 +66,7 @@ packs: Decorator = click.option(
     "packs",
     multiple=True,
     metavar="PACK",
-    callback=_located,
+    callback=located,
     help="A shipped pack's name, or the path of a file or folder. May repeat.",
 )
 choose: Decorator = click.option(

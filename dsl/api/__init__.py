@@ -1,0 +1,1 @@
+"""The public classes and functions. They are imported from `rulebrew.dsl`."""

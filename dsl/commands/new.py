@@ -1,0 +1,71 @@
+"""`rulebrew new`"""
+
+import os
+import re
+from pathlib import Path
+
+import click
+
+from ...grammar.parser import parse_file
+from ...grammar.source import Source, fold
+from .. import library, terminal
+from ..testing.snapshots import SnapshotFileError
+from ..testing.suite import Suite
+from . import options
+
+STARTERS = Path(__file__).parent.parent / "starters"
+
+
+def starter(name: str, title: str, used: str | None) -> str:
+    """`used` is as it stands on a `uses` line."""
+    stem = (
+        "alone" if used is None else used if (STARTERS / f"{used}.rules") in STARTERS.iterdir() else "other"
+    )
+    words = {"NAME": name, "TITLE": re.sub(r'(["“”\\{])', r"\\\1", title), "USED": used or ""}
+    return re.sub(
+        "|".join(words), lambda found: words[found[0]], (STARTERS / f"{stem}.rules").read_text("utf-8")
+    )
+
+
+@click.command(short_help="Start a pack of your own.")
+@click.argument("folder", metavar="NAME", type=click.Path(path_type=Path))
+@click.option("--uses", "used", metavar="PACK", help="Build on a shipped pack, or on one at a path.")
+def new(folder: Path, used: str | None) -> None:
+    """Make a folder NAME with a small pack in it, with examples and a snapshot. It overwrites nothing."""
+    folder = folder.with_suffix("") if folder.suffix.lower() == ".rules" else folder
+    title = folder.resolve().name
+    name = re.sub(r"[\s_.]+", "-", fold(title)).strip("-")
+    if parse_file(Source("", f"pack {name}")).mistakes or "#" in name:
+        raise click.UsageError(
+            terminal.safe(f"`{title}` cannot name a pack. Start each word with a letter, as in frost-magic.")
+        )
+    if name in library.shipped():
+        raise click.UsageError(
+            f"A shipped pack is called {name}. To build on it: rulebrew new my-{name} --uses {name}"
+        )
+    if os.path.lexists(folder) and not (
+        folder.is_dir() and all(one.name.startswith(".") for one in folder.iterdir())
+    ):
+        raise click.UsageError(
+            terminal.safe(f"{folder} is already there and is not empty, so nothing was written.")
+        )
+    if used is not None:
+        (path,) = options.located(None, None, [used])
+        options.load([path], (), False)
+        used = (
+            path.name
+            if path.parent == library.SHIPPED
+            else f'"{Path(os.path.relpath(path, folder)).as_posix()}"'
+        )
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        options.save(folder / "pack.rules", starter(name, title.replace("-", " ").capitalize(), used))
+        suite = Suite(folder)
+        suite.store.update({case.name: suite.run(case).text for case in suite.cases()})
+    except (OSError, SnapshotFileError) as error:
+        raise click.UsageError(
+            terminal.safe(f"{folder} cannot be made: {getattr(error, 'strerror', error)}")
+        ) from None
+    shown = f'"{folder}"' if " " in str(folder) else folder
+    terminal.result(f"Made {folder / 'pack.rules'} and its snapshots. Edit it in any text editor, and then:")
+    terminal.result(f"  rulebrew check {shown}\n  rulebrew test {shown}")

@@ -1,0 +1,75 @@
+"""The open question of a game in the game's words, and what a typed reply to it means."""
+
+import re
+
+from attrs import frozen
+
+from ...compiler.diagnostics import one_of
+from ...grammar.source import LOOKALIKES
+from ...runtime import answers, model, requests
+from ...runtime.things import Thing
+from ...runtime.wording import worded
+from .session import AnswerError, Session
+
+
+@frozen(kw_only=True)
+class Answer:
+    """`name` is what to answer with, and `label` is what the log would call it. An option has a `cost`."""
+
+    name: str
+    label: str
+    description: str = ""
+    cost: int | None = None
+
+
+@frozen(kw_only=True)
+class Question:
+    """A decision, whose first answer is its default, or else `dice` whose faces are wanted."""
+
+    text: str
+    chooser: str | None = None
+    answers: tuple[Answer, ...] = ()
+    dice: str | None = None
+
+
+def question_of(session: Session) -> Question | None:
+    request, world = session.request, session.machine
+    if isinstance(request, requests.Roll):
+        dice = f"d{session.next_die}" if session.next_die else str(request.dice)
+        return Question(text=f"Roll {'another ' * bool(session.next_die)}{dice}", dice=dice)
+    if not isinstance(request, requests.Decision):
+        return None
+    offered = []
+    for name, one in zip(answers.labels_of(request.answers), request.answers, strict=True):
+        blueprint = one.template.blueprint if isinstance(one, Thing) else None
+        named = one if isinstance(one, requests.Answer) else None
+        offered.append(
+            Answer(
+                name=name,
+                label=named.name.replace("-", " ") if named else worded(world, one),
+                description=about.description if (about := named or blueprint) else "",
+                cost=blueprint.cost if isinstance(blueprint, model.Option) else None,
+            )
+        )
+    chooser = request.chooser and worded(world, request.chooser)
+    return Question(text=request.question or "What now?", chooser=chooser, answers=tuple(offered))
+
+
+def reply(session: Session, text: str) -> None:
+    """Answer by name, or give faces. No text takes the default, or rolls. Raises AnswerError."""
+    request, text = session.request, text.translate(LOOKALIKES).strip()
+    if isinstance(request, requests.Roll):
+        faces = re.split(r"[,\s+]+", text) if text else []
+        if not all(re.fullmatch(r"-?[0-9]{1,9}", face) for face in faces):
+            raise AnswerError("Give the face of each die as a number, as in `4 6`")
+        return session.roll([100 if face == "00" else int(face) for face in faces])
+    if not isinstance(request, requests.Decision) or not (question := question_of(session)):
+        raise AnswerError("The game is over, so there is nothing to answer")
+    at = answers.find(request.answers, text) if text else 0
+    if at is None:
+        at = answers.find([one.label for one in question.answers], text)
+    if at is None:
+        raise AnswerError(
+            f"`{text}` is not on offer; {one_of(text.casefold(), [one.name for one in question.answers])}"
+        )
+    return session.answer(at)

@@ -1,0 +1,252 @@
+"""One game, stepped by answering its questions. The API, `play` and the workbench all drive this.
+
+A game is its moves: each roll's faces, each answer and each correction. Undoing and resuming play them again.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from attrs import frozen
+
+from ...compiler.compile import Compiled, Entry
+from ...compiler.diagnostics import Diagnostic
+from ...runtime import answers
+from ...runtime.dice import faces_of
+from ...runtime.errors import RuleError
+from ...runtime.log import Log
+from ...runtime.machine import Machine
+from ...runtime.play import roll, seeded
+from ...runtime.requests import Decision, Done, Request, Roll
+
+
+@frozen
+class Rolled:
+    dice: str
+    faces: tuple[int, ...]
+    typed: bool = False  # the table was asked for it
+
+
+@frozen
+class Answered:
+    question: str
+    answer: str
+
+
+@frozen
+class Corrected:
+    sentence: str
+
+
+Move = Rolled | Answered | Corrected
+
+
+class CompileError(Exception):
+    def __init__(self, diagnostics: tuple[Diagnostic, ...]) -> None:
+        self.diagnostics = diagnostics
+
+
+class AnswerError(ValueError):
+    """An answer that is not on offer. The game is as it was."""
+
+
+class _DifferentError(Exception):
+    pass
+
+
+class _MoreFacesError(Exception):
+    pass
+
+
+def key_of(compiled: Compiled, text: str) -> str:
+    """Raises CompileError."""
+    if isinstance(key := compiled.add(Entry(text)), str):
+        return key
+    raise CompileError(key)
+
+
+class Session:
+    """Call `replay` to begin. With `own_dice`, each roll is a question too. Raises CompileError."""
+
+    def __init__(self, compiled: Compiled, text: str, seed: int, own_dice: bool = False) -> None:
+        assert compiled.game
+        self.compiled, self.game = compiled, compiled.game
+        self.text, self.seed, self.own_dice = text, seed, own_dice
+        self._key = key_of(compiled, text)
+        self.moves: list[Move] = []
+        self.log: list[str] = []
+        self.request: Request = Done(None)
+        self.error: RuleError | None = None  # that the game ran into with no move to take back
+        self.faces: list[int] = []  # typed so far for a roll that needs more
+        self.next_die = ""
+        self._narration = Log()
+        self._interrupted: list[tuple[Machine, Request]] = []  # by corrections that are under way
+        self.machine = Machine(self.game, self._narration)
+        self._face = seeded(seed)
+
+    @property
+    def is_over(self) -> bool:
+        return isinstance(self.request, Done)
+
+    def replay(self, moves: Sequence[Move] = (), *, exactly: bool = False) -> str | None:
+        """Start again, and make these moves. If one no longer fits, stop before it and say why.
+
+        `exactly` also holds each question to its old wording.
+        """
+        self.moves, self.log, self._interrupted, self.error = [], [], [], None
+        self._narration, self._face = Log(), seeded(self.seed)
+        self.machine = Machine(self.game, self._narration)
+        difference = None
+        try:
+            self._arrive(self.machine.start(self._key))
+            try:
+                for move in moves:
+                    self._remake(move, exactly)
+            except _DifferentError as different:
+                difference = str(different)
+            self._roll_on()
+        except RuleError as error:
+            self.request, self.error = Done(None), error
+            self._flush()
+            difference = difference or (error.message if len(self.moves) < len(moves) else None)
+        return difference
+
+    def answer(self, at: int) -> None:
+        """Give the answer at this place among those on offer. Raises RuleError, with the move taken back."""
+        self._attempt(lambda: self._answer(at))
+
+    def roll(self, faces: Sequence[int]) -> None:
+        """Give faces for the dice, or none to have the rest rolled. Raises AnswerError or RuleError."""
+        typed = [*self.faces, *faces]
+        try:
+            self._throw(typed, None if faces else lambda die: faces_of(die)[0], None)
+        except _MoreFacesError as more:
+            self.faces, self.next_die = typed, more.args[0]
+            return
+        self._attempt(lambda: self._roll(typed, True))
+
+    def correct(self, sentence: str) -> None:
+        """Run a sentence, and come back to the question that is open. Raises CompileError or RuleError."""
+        key = key_of(self.compiled, sentence)
+        self._attempt(lambda: self._correct(sentence, key))
+
+    def undo(self) -> Move | None:
+        """Take back the table's last move. The tool's own dice will fall as they did."""
+        at = next((at for at in reversed(range(len(self.moves))) if _is_the_tables(self.moves[at])), None)
+        if at is None:
+            return None
+        move = self.moves[at]
+        self.replay(self.moves[:at])
+        return move
+
+    def _attempt(self, move: Callable[[], None]) -> None:
+        made = len(self.moves)
+        try:
+            move()
+            self._roll_on()
+        except RuleError:
+            self.replay(self.moves[:made])
+            raise
+
+    def _remake(self, move: Move, exactly: bool) -> None:
+        request = self.request
+        match move:
+            case Corrected(sentence=sentence):
+                try:
+                    return self._correct(sentence, key_of(self.compiled, sentence))
+                except CompileError as error:
+                    raise _DifferentError(
+                        f"`{sentence}` no longer works: {error.diagnostics[0].message}"
+                    ) from None
+            case Rolled() if isinstance(request, Roll) and str(request.dice) == move.dice:
+                try:
+                    self._throw(move.faces, None, None)
+                except (AnswerError, _MoreFacesError):
+                    raise _DifferentError(f"the faces that were kept do not fit {move.dice}") from None
+                return self._roll(move.faces, move.typed)
+            case Answered() if isinstance(request, Decision) and (
+                not exactly or request.question == move.question
+            ):
+                if (at := answers.find(request.answers, move.answer)) is None:
+                    raise _DifferentError(f"`{move.answer}` is not on offer for “{request.question}”")
+                return self._answer(at)
+        then = f"a roll of {move.dice}" if isinstance(move, Rolled) else f"the question “{move.question}”"
+        now = (
+            f"a roll of {request.dice}"
+            if isinstance(request, Roll)
+            else f"the question “{request.question}”"
+            if isinstance(request, Decision)
+            else "the end"
+        )
+        raise _DifferentError(f"there was {then}, and now there is {now}")
+
+    def _answer(self, at: int) -> None:
+        decision = self.request
+        assert isinstance(decision, Decision)
+        self._flush()
+        self.moves.append(Answered(decision.question, answers.labels_of(decision.answers)[at]))
+        self.machine.refuel()
+        self._arrive(self.machine.advance(decision.answers[at]))
+
+    def _roll(self, faces: Sequence[int], is_typed: bool) -> None:
+        request = self.request
+        assert isinstance(request, Roll)
+        if is_typed:
+            self._flush()
+            self.machine.refuel()
+        value, shown = self._throw(faces, self._face, self._narration)
+        self.moves.append(Rolled(str(request.dice), shown, is_typed))
+        self._arrive(self.machine.advance(value))
+
+    def _throw(
+        self, faces: Sequence[int], rest: Callable[[str], int] | None, log: Log | None
+    ) -> tuple[Any, tuple[int, ...]]:
+        """`rest` rolls the dice that have no face given. It is drawn on for all, to stay in step."""
+        assert isinstance(self.request, Roll)
+        shown: list[int] = []
+
+        def face(die: str) -> int:
+            drawn = rest(die) if rest else None
+            if (one := faces[len(shown)] if len(shown) < len(faces) else drawn) is None:
+                raise _MoreFacesError(die)
+            if one not in faces_of(die):
+                raise AnswerError(f"A d{die} cannot show {one}")
+            shown.append(one)
+            return one
+
+        value = roll(self.request, face, log)
+        if len(shown) < len(faces):
+            raise AnswerError(f"That is {len(faces)} faces, and {self.request.dice} takes only {len(shown)}")
+        return value, tuple(shown)
+
+    def _correct(self, sentence: str, key: str) -> None:
+        self._flush()
+        self.moves.append(Corrected(sentence))
+        self.log.append(f"Correction: {sentence}")
+        self._interrupted.append((outer := self.machine, self.request))
+        self.machine = Machine(self.game, self._narration)
+        self._arrive(self.machine.start(key, world=outer))
+
+    def _arrive(self, request: Request) -> None:
+        """A correction that is done hands its world to the game that it interrupted."""
+        while isinstance(request, Done) and self._interrupted:
+            inner, (self.machine, request) = self.machine, self._interrupted.pop()
+            self.machine.adopt(inner)
+            self._narration.stack = self.machine.stack
+        self.request, self.faces, self.next_die = request, [], ""
+
+    def _roll_on(self) -> None:
+        while isinstance(self.request, Roll) and not (
+            self.own_dice and any(pool.count for _, pool in self.request.dice.terms)
+        ):
+            self._roll((), False)
+        self._flush()
+
+    def _flush(self) -> None:
+        self.log += self._narration.text()
+        self._narration.lines.clear()
+
+
+def _is_the_tables(move: Move) -> bool:
+    return not isinstance(move, Rolled) or move.typed

@@ -1,0 +1,1 @@
+"""Test a pack: its examples, its snapshots and what they leave unreached, for `rulebrew test` and pytest."""

@@ -1,0 +1,46 @@
+"""The options, rows and hooks of a pack that its examples never reach."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from ...compiler.compile import Compiled
+from ...compiler.diagnostics import place_of
+from ...grammar import syntax as s
+from ...grammar.unparsing import written
+from ...grammar.walking import walk
+from ...runtime.errors import Place
+
+
+class Unreached(NamedTuple):
+    place: Place
+    kind: str
+    name: str
+
+
+def unreached(compiled: Compiled, reached: set[Place]) -> list[Unreached]:
+    """An option must be bought, a row landed on or looked up, and a hook run past its `if`."""
+    starts = {place[:3] for place in reached}
+    return sorted(
+        Unreached(place_of(node.span), kind, name)
+        for unit in compiled.own
+        for declaration in unit.declarations()
+        for node, kind, name, signs in _parts(declaration)
+        if not any(place_of(sign.span)[:3] in starts for sign in signs)
+    )
+
+
+def _parts(declaration: s.Node) -> Iterator[tuple[s.Node, str, str, tuple[s.Node, ...]]]:
+    """Each with the lines of which one runs when it is reached."""
+    owner = f" of {declaration.name.span.text}" if isinstance(declaration, s.Declaration) else ""
+    for node in () if isinstance(declaration, s.Example) else walk([declaration]):
+        if isinstance(node, s.Option):
+            yield node, "option", node.name.text + owner, (node,)
+        elif isinstance(node, s.Row):
+            yield (
+                node,
+                "row",
+                ", ".join(map(written, node.keys)).replace(" to ", "-") + owner,
+                node.values or node.body,
+            )
+        elif isinstance(node, s.Hook):
+            yield node, "hook", f"`{node.span.text}`{owner}", node.body

@@ -1,0 +1,189 @@
+"""`new`, `test` and the pytest plugin, as the author of a pack meets them."""
+
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from rulebrew.dsl import library
+from syrupy.extensions.amber.serializer import AmberDataSerializer
+
+TAVERN = (Path(__file__).parent.parent / "docs/examples/tavern.rules").read_text("utf-8")
+SNAPSHOTS = Path("__snapshots__/game.ambr")
+
+
+@pytest.fixture
+def edit(write, command):
+    """The tavern with its snapshots recorded, and a way to change its text."""
+    path = write("game.rules", TAVERN)
+    command("test", "--update")
+
+    def change(old, new):
+        text = path.read_text("utf-8")
+        assert old in text
+        write("game.rules", text.replace(old, new))
+
+    return change
+
+
+def run_pytest(*arguments):
+    done = subprocess.run(
+        [sys.executable, "-m", "pytest", "-q", *arguments], capture_output=True, encoding="utf-8"
+    )
+    return done.returncode, done.stdout
+
+
+@pytest.mark.parametrize("used", [None, *library.shipped()])
+def test_a_new_pack_passes_at_once(command, used):
+    command("new", "My brew", *(["--uses", used] if used else []))
+    assert command("check", "--strict", "--json")["diagnostics"] == []
+    tested = command("test", "--json")
+    assert tested["passed"]
+    assert ({one["state"] for one in tested["snapshots"]}, tested["unreached"]) == ({"same"}, [])
+    command("fmt", "--check")
+
+
+def test_a_new_pack_can_build_on_a_path(write, command):
+    write("base/tavern.rules", TAVERN)
+    command("new", "mods/mine", "--uses", "base/tavern.rules")
+    assert 'uses "../../base/tavern.rules"' in Path("mods/mine/pack.rules").read_text("utf-8")
+    command("test", "mods/mine")
+
+
+@pytest.mark.parametrize("name", ["mine", "mine/notes.txt", "5e", "orcus", "a#b"])
+def test_new_writes_nothing_over_anything_or_under_a_bad_name(write, command, name):
+    write("mine/notes.txt", "keep")
+    command("new", name, status=2)
+    assert [(str(path), path.read_text()) for path in Path().rglob("*") if path.is_file()] == [
+        (str(Path("mine/notes.txt")), "keep")
+    ]
+
+
+def test_what_a_snapshot_holds(edit):
+    stored = {one.name: one.data for one in AmberDataSerializer.read_file(str(SNAPSHOTS))}
+    assert stored["table trouble"] == AmberDataSerializer.serialize(
+        "roll: d6\n1 (16.67%): watch\n2-3 (33.33%): crowd\n4-6 (50.00%): none"
+    )
+    assert "flat-footed\n  dazed\n    stunned\n  slowed" in stored["tree footing"]
+    # 3 for the bruise, 1 for its enhancement, 4 to sicken, and then 2 a level; a line paid in part counts.
+    assert stored["action low-blow"].split("\n")[1:6] == [
+        "bruise at level 0: from 1 point",
+        "bruise at level 1: from 4 points",
+        "bruise at level 1 and sicken at level 0: from 5 points",
+        "bruise at level 1 and sicken at level 1: from 9 points",
+        "bruise at level 1 and sicken at level 2: from 11 points",
+    ]
+    assert "game" not in SNAPSHOTS.read_text("utf-8")
+
+
+def test_moving_and_respelling_change_nothing(edit, write, command):
+    edit("  ◆◆ daze: on hit, » stunned\n", "")
+    edit("  ◆ shove:", "  cost 2 daze  # moved\n    ON hit\n      >>   Stunned\n  ◆ shove:")
+    edit("  1: watch\n  2-3: crowd", "  2 to 3: crowd\n  1: watch")
+    head, _, tail = Path("game.rules").read_text("utf-8").partition("# Effects")
+    write("game.rules", f"#{tail}\n\n{head}".replace("\n", "\r\n"))
+    write(SNAPSHOTS, SNAPSHOTS.read_text("utf-8").replace("\n", "\r\n"))
+    command("test")
+
+
+def test_a_changed_cost_fails_with_the_difference_until_it_is_accepted(edit, command):
+    edit("◆◆ daze", "◆ daze")
+    before = SNAPSHOTS.read_bytes()
+    printed = command("test", status=1).stdout
+    assert "- ◆◆ daze: on hit, » stunned\n+ ◆ daze: on hit, » stunned\n" in printed
+    assert SNAPSHOTS.read_bytes() == before
+    assert "1 updated" in command("test", "--update").stdout
+    command("test", "game.rules")
+
+
+def test_new_and_stale_snapshots_are_reported(edit, command):
+    edit("table dc", "table targets")
+    edit("dc(", "targets(")
+    states = {one["name"]: one["state"] for one in command("test", "--json", status=1)["snapshots"]}
+    assert (states["table dc"], states["table targets"]) == ("stale", "new")
+    command("test", "--update")
+    assert "table dc" not in SNAPSHOTS.read_text("utf-8")
+
+
+def test_a_filter_updates_only_what_it_picks(edit, command):
+    edit("◆◆ daze", "◆ daze")
+    edit("successes: 3", "successes: 4")
+    command("test", "--update", "--only", "TAG")
+    assert [one["name"] for one in command("test", "--json", status=1)["snapshots"] if one["difference"]] == [
+        "obstacle watch"
+    ]
+
+
+@pytest.mark.parametrize(("old", "new"), [("is 31", "is 30"), ("deal 5", "dael 5")])
+def test_a_broken_example_or_pack_keeps_its_snapshots(edit, command, old, new):
+    edit(old, new)
+    before = SNAPSHOTS.read_bytes()
+    command("test", "--update", status=1)
+    assert SNAPSHOTS.read_bytes() == before
+
+
+@pytest.mark.parametrize(
+    ("damage", "said"),
+    [
+        (lambda data: b"\xff" + data, "cannot be read"),
+        (lambda data: b"", "cannot be read"),
+        (lambda data: data.replace(b"snapshots 1", b"snapshots 2"), "later Rulebrew"),
+    ],
+)
+def test_an_unreadable_file_is_left_alone(edit, write, command, damage, said):
+    write(SNAPSHOTS, damaged := damage(SNAPSHOTS.read_bytes()))
+    assert said in command("test", "--update", status=1).stderr
+    assert SNAPSHOTS.read_bytes() == damaged
+
+
+def test_pinned_odds_start_from_the_game_as_it_stands(write, command):
+    write(
+        "game.rules", TAVERN + 'example "pins"\n  give dazed to brawler\n  odds: punch(brawler, ogre), d4\n'
+    )
+    assert (
+        "    false: 65.00%\n    true: 35.00%\n  Odds of d4, mean 2.5\n"
+        in command("test", "--only", "pins", "-v").stdout
+    )
+
+
+def test_what_no_example_reaches(write, command):
+    write(
+        "game.rules",
+        TAVERN + 'example "trouble"\n  dice: 2\n  expect roll trouble is crowd and dc(11).hard is 26\n',
+    )
+    names = {(one["kind"], one["name"]) for one in command("test", "--json")["unreached"]}
+    assert {name for kind, name in names if kind == "row"} == {"1 of trouble", "4-6 of trouble", "1-10 of dc"}
+    assert {name.split()[0] for kind, name in names if kind == "option"} == {
+        "trip",
+        "hobble",
+        "daze",
+        "candle",
+    }
+    assert ("hook", "`on expire` of watch") in names
+    assert ("hook", "`on overcome` of crowd") not in names
+
+
+def test_pytest_runs_the_same_tests_on_the_same_snapshots(edit, command):
+    status, printed = run_pytest()
+    assert (status, printed.splitlines()[-1][:9]) == (0, "15 passed")
+    edit("◆◆ daze", "◆ daze")
+    edit("is 31", "is 30")
+    status, printed = run_pytest()
+    assert "- ◆◆ daze: on hit, » stunned\n+ ◆ daze" in printed
+    assert "`ogre.hp` is 31" in printed
+    assert (status, "2 failed" in printed, "Traceback" in printed) == (1, True, False)
+    edit("is 30", "is 31")
+    assert run_pytest("--snapshot-update", "game.rules::tag rowdy")[0] == 0
+    command("test")
+
+
+def test_pytest_shows_a_packs_errors(edit):
+    edit("> slowed", "> slowd")
+    status, printed = run_pytest()
+    assert (status != 0, "did you mean `slowed`?" in printed) == (True, True)
+
+
+def test_pytest_leaves_other_projects_alone(write):
+    write("firestore.rules", "rules_version = '2';\nservice cloud.firestore {}\n")
+    write("test_theirs.py", "import sys\ndef test_it():\n    assert 'rulebrew.compiler' not in sys.modules\n")
+    assert run_pytest()[0] == 0
