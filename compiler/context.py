@@ -6,6 +6,7 @@ from collections.abc import Callable
 from functools import wraps
 from typing import Any, NamedTuple, TypeVar
 
+from ..grammar import syntax as s
 from ..grammar.source import Span
 from ..runtime import code
 from ..runtime.model import Blueprint, Clause, Declaration, Example
@@ -46,6 +47,9 @@ class Context:
 
         # Expressions that may only calculate, each with what it is and how to mend it.
         self.calculations: list[tuple[code.Expr, Span, str, str]] = []
+
+        self.views: dict[Symbol, str] = {}  # the rules with a `view:` line, and its title
+        self.phrases: dict[Symbol, s.Text] = {}
 
         # What the lints read.
         self.tests: list[Test] = []

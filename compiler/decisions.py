@@ -5,9 +5,11 @@ from __future__ import annotations
 from ..grammar import syntax as s
 from ..runtime import code
 from ..runtime.code import Expr, apply, const, local
+from ..runtime.model import BUILT_IN
 from ..runtime.requests import Answer
 from . import expressions, functions, statements, typed
 from .scope import Scope
+from .symbols import among
 from .typed import Block
 from .types import TEXT, THING, Typed
 
@@ -21,7 +23,7 @@ def choose(scope: Scope, node: s.Choose) -> Block:
         if not node.answers:
             scope.error("syntax", "This choice has no answers", node.span, "list them below it, indented")
         return []
-    answers = [Answer(line.name.text, line.block.description) for line in lines.values()]
+    answers = [Answer(line.name.text, _description(scope, line)) for line in lines.values()]
     offered: Expr = const(tuple(answers))
     if any(line.guard for line in lines.values()):
         each = [
@@ -36,6 +38,15 @@ def choose(scope: Scope, node: s.Choose) -> Block:
     for answer, body in reversed(list(zip(answers, bodies, strict=False))):
         rest = [typed.If(node.span, apply("is", chosen, const(answer)), body, rest)]
     return asking + rest
+
+
+def _description(scope: Scope, line: s.Answer) -> str:
+    """An answer that only calls a rule is described by that rule."""
+    first, *rest = line.block.lines or [None]
+    if line.block.description or rest or not isinstance(first, s.Sentence):
+        return line.block.description
+    called = scope.context.symbols.matches(scope.pack, first.verb, among("rule"))
+    return called[0].node.block.description if len(called) == 1 and called[0].pack.name != BUILT_IN else ""
 
 
 def _if_offered(scope: Scope, line: s.Answer, answer: Answer) -> Expr:

@@ -155,6 +155,7 @@ def _roll(scope: Scope, node: s.Prefix) -> Typed:
     callee, arguments = (operand.callee, operand.arguments) if isinstance(operand, s.Call) else (operand, ())
     found = names.declared(scope, callee)
     if len(found) == 1 and calls.is_rolled_table(found[0]) and not each:
+        scope.context.symbols.meanings[callee.span] = found[0]
         return calls.call(scope, found[0], arguments, operand.span, is_rolled=True)
     rolled = value(scope, operand)
     if rolled.type is UNKNOWN:

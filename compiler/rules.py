@@ -2,19 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-
 from ..grammar import syntax as s
 from ..runtime import code, model
 from ..runtime.code import apply, const, local
 from ..runtime.model import BEFORE
-from . import calls, expressions, statements, tables, typed
+from . import calls, expressions, settings, statements, tables, typed
 from .context import Context
-from .diagnostics import SEVERITIES, one_of
 from .scope import Scope
 from .shapes import parameters_of
 from .symbols import Symbol
-from .types import NOTHING, NUMBER, UNKNOWN, Kind, Type, Typed, describe, merge, settled
+from .types import NOTHING, NUMBER, UNKNOWN, Type, Typed, describe, merge, settled
 
 Results = list[tuple[typed.Return, Type]]
 
@@ -88,7 +85,7 @@ def _declare(context: Context, symbol: Symbol, result: Type) -> None:
 
 
 def _stat(scope: Scope, symbol: Symbol) -> Type:
-    _settings(scope, symbol, ())
+    settings.read(scope, symbol)
     base = symbol.node.base
     found = expressions.value(scope, base) if base else Typed(const(0), NUMBER)
     scope.give_back(found.expr, (base or symbol.node).span, "a stat")
@@ -131,39 +128,12 @@ def _rule(scope: Scope, symbol: Symbol, results: Results) -> Type:
     return type
 
 
-def _settings(scope: Scope, symbol: Symbol, allowed: Sequence[str]) -> dict[str, s.Property]:
-    found: dict[str, s.Property] = {}
-    for line in symbol.node.block.lines:
-        if not isinstance(line, s.Property):
-            continue
-        if line.name.key not in allowed:
-            help = (
-                one_of(line.name.key, allowed)
-                if symbol.category == "stat"
-                else f"to name a value, write `let {line.name.text} = …`"
-            )
-            scope.error(
-                "unknown-field",
-                f"`{symbol.name.text}` has no setting called `{line.name.text}`",
-                line.name.span,
-                help,
-            )
-        elif found.setdefault(line.name.key, line) is not line:
-            scope.context.report.twice(
-                f"`{line.name.text}`", line.name.span, found[line.name.key].span, "delete one"
-            )
-    return found
-
-
 def _narrated_block(scope: Scope, symbol: Symbol) -> typed.Block:
     """The `reads` line is logged first, unless the body says things in its own words."""
     block = statements.block(
         scope, (line for line in symbol.node.block.lines if not isinstance(line, s.Property))
     )
-    settings = _settings(scope, symbol, ("reads", "check") if symbol.category == "rule" else ("reads",))
-    if "check" in settings:
-        _enlist_check(scope, symbol, settings["check"])
-    if not (reads := settings.get("reads")):
+    if not (reads := settings.read(scope, symbol).get("reads")):
         return block
     text, *extra = reads.values
     if extra:
@@ -171,19 +141,6 @@ def _narrated_block(scope: Scope, symbol: Symbol) -> typed.Block:
     wording = scope.calculation(expressions.as_text(scope, text), reads.span, "a `reads` line")
     speaks = any(isinstance(one, typed.Say) and not _is_bookkeeping(one.value) for one in typed.walk(block))
     return block if speaks else [typed.Say(reads.span, apply("tell-heading", wording)), *block]
-
-
-def _enlist_check(scope: Scope, symbol: Symbol, line: s.Property) -> None:
-    """`check: warning` has `rulebrew check` run a rule on every thing of its parameter's kind."""
-    severity, parameters = line.values[0], parameters_of(scope.context, symbol)
-    if not isinstance(severity, s.Name) or severity.key not in SEVERITIES or len(line.values) > 1:
-        help = one_of(severity.span.text.casefold(), SEVERITIES)
-        scope.error("wrong-values", "`check` says how serious a finding is", severity.span, help)
-    elif len(parameters) != 1 or not (isinstance(parameters[0].type, Kind) or parameters[0].type is UNKNOWN):
-        help = f"write `rule {symbol.name.text} (checked: KIND)`"
-        scope.error("wrong-values", "A check takes one value: the thing to check", symbol.node.span, help)
-    else:
-        scope.context.checks[symbol] = severity.key
 
 
 def _is_bookkeeping(said: code.Expr) -> bool:

@@ -89,6 +89,7 @@ class Symbols:
         self.units = {unit.name: unit for unit in units}
         self.by_key: dict[str, Symbol] = {}
         self.by_name: dict[str, list[Symbol]] = {}
+        self.meanings: dict[Span, Symbol] = {}  # of each name as it was used, for prose and for editors
         parts = [
             Part(unit, node)
             for unit in units
@@ -160,6 +161,8 @@ class Symbols:
             message = f"`{span.text}` could mean more than one thing"
             related = [(one.name.span, f"`{spelled}`") for one, spelled in zip(found, spellings, strict=True)]
             self.report.error("ambiguous-name", message, span, f"write {listed(spellings, 'or')}", *related)
+        if len(found) == 1:
+            self.meanings[span] = found[0]
         return found[0] if len(found) == 1 else None
 
     def missing(

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from .api.games import Game
-    from .api.packs import Pack, check, load
+    from .api.packs import Pack, check, load, resume
     from .api.results import Diagnostic, Odds, RulesError, Run, Value
     from .api.views import Effect, Node, Option, Row, Table, Tag, Tree
     from .playing.asking import Answer, Question
@@ -31,6 +31,7 @@ __all__ = [
     "Value",
     "check",
     "load",
+    "resume",
 ]
 
 _PARTS = (".api.results", ".api.views", ".api.games", ".api.packs", ".playing.asking")

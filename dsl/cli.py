@@ -11,8 +11,23 @@ import click
 from . import terminal
 
 # Each has a module of its own in `commands`. Only the one that is run is imported, to start quickly.
-_COMMANDS = ("new", "check", "explain", "fmt", "list", "show", "run", "odds", "simulate", "test", "diff")
-_MODULES = {"list": "listing"}
+_COMMANDS = (
+    "new",
+    "check",
+    "explain",
+    "fmt",
+    "list",
+    "show",
+    "run",
+    "play",
+    "odds",
+    "simulate",
+    "test",
+    "diff",
+    "book",
+    "import",
+)
+_MODULES = {"list": "listing", "import": "importing"}
 
 
 class _Group(click.Group):

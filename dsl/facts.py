@@ -53,7 +53,7 @@ def facts_of(compiled: Compiled, key: str) -> list[Fact]:
             return [*_thing(game, symbol, declaration), *_options(options, ())]
         case model.Action():
             results = [
-                Fact(result, f"from {points} point{'s' * (points != 1)}")
+                Fact(_levels(result), f"from {points} point{'s' * (points != 1)}")
                 for points, result in results_of(game, declaration)
             ]
             return [
@@ -145,13 +145,13 @@ def _nodes(nodes: tuple[model.TreeNode, ...], above: tuple[str, ...]) -> Iterato
         yield from _nodes(node.children, (*above, label))
 
 
-def results_of(game: Game, action: model.Action) -> list[tuple[int, str]]:
+def results_of(game: Game, action: model.Action) -> list[tuple[int, dict[Thing, int]]]:
     """Each result of paying for an action, with the fewest points that bring it."""
 
     def result(points: int) -> dict[Thing, int]:
         return paid(World(game), game.named(action.key), points)
 
-    found: list[tuple[int, str]] = []
+    found: list[tuple[int, dict[Thing, int]]] = []
     low, last = 0, {}
     try:
         while len(found) < _MOST_STEPS and not action.parameters and result(_MOST_POINTS) != last:
@@ -160,12 +160,14 @@ def results_of(game: Game, action: model.Action) -> list[tuple[int, str]]:
                 middle = (low + high) // 2
                 low, high = (middle, high) if result(middle) == last else (low, middle)
             low, last = high, result(high)
-            found.append(
-                (low, " and ".join(f"{effect.name} at level {level}" for effect, level in last.items()))
-            )
+            found.append((low, last))
     except RuleError:  # `check` tells why
         return []
     return found
+
+
+def _levels(result: dict[Thing, int]) -> str:
+    return " and ".join(f"{effect.name} at level {level}" for effect, level in result.items())
 
 
 def row_nodes(symbol: Symbol, table: model.Table) -> list[tuple[model.Row, s.Row]]:

@@ -43,6 +43,11 @@ def locate(name: str) -> Path:
     raise UnknownPackError(f"There is no pack, file or folder called `{name}`; {help}")
 
 
+def as_used(pack: Path, folder: Path) -> str:
+    """What a `uses` line in that folder calls a pack."""
+    return pack.name if pack.parent == SHIPPED else f'"{Path(os.path.relpath(pack, folder)).as_posix()}"'
+
+
 def packs_in(path: Path) -> list[Path]:
     """A folder with `.rules` files of its own is one pack. Any other holds the packs in its folders."""
     if not path.is_dir():

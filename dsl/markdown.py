@@ -3,7 +3,7 @@
 import re
 
 # `{{…}}` and `::` mean something to Homebrewery, and `$`, `==`, `%%` and `#tag` to Obsidian.
-_SPECIAL = re.compile(r"[\\`*_\[\]|~{}$#]|(?<==)=|(?<=%)%|(?<=:):|^[-+>=:]|(?<=^\d)[.)]|(?<=^\d\d)[.)]")
+_SPECIAL = re.compile(r"[\\`*_\[\]|~{}$#]|(?<==)=|(?<=%)%|(?<=:):|^[>=:]|^[-+](?![\d◆])|(?<=\d)[.)](?= |$)")
 
 
 def escaped(text: str) -> str:

@@ -13,7 +13,6 @@ from .machine import Machine
 from .outcomes import portable
 from .requests import Decision, Done, Measure, Request, Roll
 from .state import Freezer, Point, State
-from .world import World
 
 STATES = 200_000
 
@@ -83,8 +82,8 @@ class Graph:
     def states(self) -> int:
         return len(self.nodes) - 1
 
-    def begin(self, key: str, arguments: Sequence[Any], world: World | None, position: int) -> int:
-        start = self._follow(lambda _: self.machine.start(key, arguments, world), None, position)
+    def begin(self, opening: Callable[[Machine], Request], position: int) -> int:
+        start = self._follow(opening, self.machine, position)
         self.likelihood[start] = 1.0
         return start
 

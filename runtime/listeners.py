@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from .errors import RuleError
 from .log import Worked, labelled, working_of
@@ -74,6 +74,13 @@ Applied = tuple[Modifier, Any, Thing | None]  # with its amount, and the trait o
 _ORDER = {"by": 0, "times": 1, "divided by": 2, "to": 3, "to at least": 4, "to at most": 5}
 
 
+class Working(NamedTuple):
+    base: Any
+    applied: list[Applied]
+    suppressed: list[Applied]  # by a better one of their type
+    value: Any
+
+
 def modified(world: World, value: Any, listeners: list[Any], arguments: Sequence[Any]) -> Any:
     """A stat's value, from its base: add, multiply, divide, set, and last the floors and ceilings."""
     formulas = world.game.formulas
@@ -90,10 +97,13 @@ def modified(world: World, value: Any, listeners: list[Any], arguments: Sequence
         applied = [one for one in applied if one[0].operation != "to"] + setting[::-1]
         applied.sort(key=lambda one: _ORDER[one[0].operation])
     narrated = world.log is not None and isinstance(value, int) and not isinstance(value, bool)
+    base = value
     for modifier, amount, origin in applied:
         if narrated and amount != 0:
             amount = labelled(amount, _label(world, modifier, origin))
         value = _operate(value, modifier.operation, amount)
+    if world.log and applied:
+        world.log.note((applied[0][0].channel, *arguments), Working(base, applied, suppressed, value))
     if narrated and suppressed:
         left_out = ", ".join(f"{amount:+} {_label(world, mod, origin)}" for mod, amount, origin in suppressed)
         value = Worked(value, f"{working_of(value)} [not stacking: {left_out}]")

@@ -11,6 +11,7 @@ from .errors import MAX_LOG_LINES, past_limit
 
 # A total kept through a long loop would otherwise list every turn of it.
 MAX_WORKING_LENGTH = 200
+_MOST_WORKINGS = 500
 
 
 @define(eq=False)
@@ -34,6 +35,7 @@ class Log:
     def __init__(self) -> None:
         self.lines: list[Line] = []
         self.stack: Sequence[Any] = ()
+        self.workings: dict[tuple[Any, ...], Any] = {}  # how stats were modified, by stat and arguments
         self.hushed = 0  # how many `quietly` sentences are under way
 
     def say(self, text: str, *, aside: bool = False, is_heading: bool = False, about: Any = None) -> Line:
@@ -57,6 +59,13 @@ class Log:
             while len(callers) > 1 and (caller := callers.pop()).wants_value:
                 caller.voice = caller.voice or SPOKEN_FOR
         return line
+
+    def note(self, stat: tuple[Any, ...], working: Any) -> None:
+        """Keep the latest few, with the newest last."""
+        self.workings.pop(stat, None)
+        self.workings[stat] = working
+        if len(self.workings) > _MOST_WORKINGS:
+            del self.workings[next(iter(self.workings))]
 
     def text(self) -> list[str]:
         return ["  " * line.depth + line.text for line in self.lines if line.shown]

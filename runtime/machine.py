@@ -15,7 +15,7 @@ from .model import MOMENTS
 from .requests import Done, Request
 from .steps import ENTER, RETURN, Routine
 from .things import Held, Thing
-from .world import World
+from .world import World, plain
 
 if TYPE_CHECKING:
     from .game import Game
@@ -97,6 +97,20 @@ class Machine(World):
         except RuleError as error:
             frame.at = at
             raise self.located(error) from None
+
+    def under_way(self) -> list[str]:
+        """The key of each frame's procedure."""
+        keys = {routine: key for key, routine in self.routines.items()}
+        return [keys[frame.routine] for frame in self.stack]
+
+    def branch(self, other: Machine, answer: Any, depth: int = 0) -> Request:
+        """Go on from a copy of where `other` waits, with this answer, until its frame at `depth` is done."""
+        self.records, self.held, self.made = other.records.copy(), other.held.copy(), other.made.copy()
+        frames = list(zip(other.under_way(), other.stack, strict=True))[depth:]
+        self.stack[:] = [
+            Frame(self.routines[key], one.at, list(map(plain, one.locals))) for key, one in frames
+        ]
+        return self.advance(answer)
 
     def adopt(self, world: World) -> None:
         """Go on in another world. Traits that have ended there miss the events that they waited for."""

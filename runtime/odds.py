@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from fractions import Fraction
+from operator import methodcaller
 from typing import Any
 
 from attrs import frozen
@@ -16,9 +17,8 @@ from .exploring import CUT, STATES, Chance, Choice, Graph, Node
 from .game import Game
 from .machine import Machine
 from .relevance import Relevance, Stale
-from .requests import Decision, Done, Measure
+from .requests import Decision, Done, Measure, Request
 from .strategy import Strategy
-from .world import World
 
 MOST_UNRESOLVED = 1e-9
 
@@ -59,16 +59,18 @@ class Odds:
 
 def odds(
     game: Game,
-    key: str,
+    start: str | Callable[[Machine], Request],
     script: Script,
     *,
     budget: int = STATES,
     best: Callable[[Decision], bool] | None = None,
-    arguments: Sequence[Any] = (),
-    world: World | None = None,
     position: int = 0,
 ) -> Odds:
-    """`best` picks out the decisions that are answered to get the highest mean."""
+    """`start` is a procedure's key, or sets a machine going.
+
+    `best` picks out the decisions that are answered to get the highest mean.
+    """
+    opening = methodcaller("start", start) if isinstance(start, str) else start
     tail, relevance = _FIRST_CUT, Relevance(game)
     while True:
         machine = Machine(game)
@@ -76,7 +78,7 @@ def odds(
         graph = Graph(machine, script, budget, tail, best, relevance.check)
         try:
             try:
-                found = _solve(graph, graph.begin(key, arguments, world, position))
+                found = _solve(graph, graph.begin(opening, position))
             finally:
                 relevance.check()
         except Stale:
@@ -98,9 +100,8 @@ def odds(
 
 def measure(machine: Machine, request: Measure, script: Script, position: int) -> Odds:
     """For an example, from the game as it stands."""
-    return odds(
-        machine.game, request.procedure, script, arguments=request.arguments, world=machine, position=position
-    )
+    start = methodcaller("start", request.procedure, request.arguments, machine)
+    return odds(machine.game, start, script, position=position)
 
 
 def _solve(graph: Graph, start: int) -> Odds:

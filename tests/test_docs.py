@@ -42,8 +42,8 @@ def test_python_blocks(page):
 @pages_with("console", "sh")
 def test_commands(page, tmp_path, write, command):
     shutil.copytree(ROOT / "docs/examples", tmp_path / "docs/examples")
-    for name, text in blocks(page, "rules"):
-        write(name or "block.rules", text)
+    for name, text in blocks(page, "rules") + blocks(page, "text"):
+        write(name or "block.txt", text)
     for _, text in blocks(page, "console"):
         for line, shown in re.findall(r"^\$ rulebrew (.*)\n((?:(?!\$ ).*\n)*)", text, re.MULTILINE):
             printed = command(*shlex.split(line), status=None).stdout

@@ -165,7 +165,7 @@ def test_what_no_example_reaches(write, command):
 
 def test_pytest_runs_the_same_tests_on_the_same_snapshots(edit, command):
     status, printed = run_pytest()
-    assert (status, printed.splitlines()[-1][:9]) == (0, "15 passed")
+    assert (status, printed.splitlines()[-1][:9]) == (0, "25 passed")
     edit("◆◆ daze", "◆ daze")
     edit("is 31", "is 30")
     status, printed = run_pytest()

@@ -7,6 +7,7 @@ from typing import Any
 from ...runtime.requests import Done
 from ..playing import asking
 from ..playing.asking import Answer, Question
+from ..playing.saves import Saver
 from ..playing.session import Session
 from .results import Value, public_errors, value_of
 
@@ -52,6 +53,11 @@ class Game:
             known = len(self._session.log)
             asking.reply(self._session, "" if answer is None else str(answer))
             return tuple(self._session.log[known:])
+
+    def save(self) -> str:
+        """The game as JSON text, for `resume` or for `rulebrew play --resume`."""
+        with self._lock:
+            return Saver(self._session).text()
 
     def undo(self) -> bool:
         """Take back the last answer, if there is one."""

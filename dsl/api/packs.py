@@ -16,6 +16,7 @@ from ...runtime import game, model, odds, outcomes, simulation
 from ...runtime.answers import Script
 from ...runtime.exploring import STATES
 from .. import library, running
+from ..playing import saves
 from ..playing.session import Session, key_of
 from . import views
 from .games import Game
@@ -43,6 +44,14 @@ def check(*packs: Source, text: str | None = None) -> tuple[Diagnostic, ...]:
         return diagnostics_of(lint(_compile(packs, text, examples=True)).diagnostics)
     except RulesError as error:
         return error.diagnostics
+
+
+def resume(saved: str) -> Game:
+    """Go on with a game from its save, which holds its rules. Raises ValueError if that is damaged."""
+    try:
+        return Game(saves.resumed(saves.read(saved)), threading.RLock())
+    except saves.SaveError as error:
+        raise ValueError(f"This save {error}") from None
 
 
 def _compile(packs: Sequence[Source], text: str | None, examples: bool) -> Compiled:

@@ -52,11 +52,7 @@ def new(folder: Path, used: str | None) -> None:
     if used is not None:
         (path,) = options.located(None, None, [used])
         options.load([path], (), False)
-        used = (
-            path.name
-            if path.parent == library.SHIPPED
-            else f'"{Path(os.path.relpath(path, folder)).as_posix()}"'
-        )
+        used = library.as_used(path, folder)
     try:
         folder.mkdir(parents=True, exist_ok=True)
         options.save(folder / "pack.rules", starter(name, title.replace("-", " ").capitalize(), used))

@@ -20,12 +20,12 @@ def show(name: str, packs: list[Path], as_json: bool) -> None:
 
     Write PACK.NAME if two packs declare the name, and TAG.OPTION for one option.
     """
-    game, _ = options.load(packs, (), as_json)
+    game, compiled = options.load(packs, (), as_json)
     declaration = _find(game.program, name, bool(packs))
     if as_json:
-        terminal.as_json(describing.as_json(game, declaration))
+        terminal.as_json(describing.as_json(compiled, declaration))
     else:
-        terminal.result("\n".join(describing.as_text(game, declaration)))
+        terminal.result("\n".join(describing.as_text(compiled, declaration)))
 
 
 def _find(program: Program, name: str, has_packs: bool) -> Declaration:

@@ -9,6 +9,8 @@ from ...grammar.source import LOOKALIKES
 from ...runtime import answers, model, requests
 from ...runtime.things import Thing
 from ...runtime.wording import worded
+from ..prose.clauses import option_wording
+from ..prose.words import plain
 from .session import AnswerError, Session
 
 
@@ -43,11 +45,14 @@ def question_of(session: Session) -> Question | None:
     for name, one in zip(answers.labels_of(request.answers), request.answers, strict=True):
         blueprint = one.template.blueprint if isinstance(one, Thing) else None
         named = one if isinstance(one, requests.Answer) else None
+        description = about.description if (about := named or blueprint) else ""
+        if isinstance(blueprint, model.Option):
+            description = description or plain(option_wording(session.compiled.context, blueprint))
         offered.append(
             Answer(
                 name=name,
                 label=named.name.replace("-", " ") if named else worded(world, one),
-                description=about.description if (about := named or blueprint) else "",
+                description=description,
                 cost=blueprint.cost if isinstance(blueprint, model.Option) else None,
             )
         )

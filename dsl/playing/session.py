@@ -75,6 +75,7 @@ class Session:
         self.text, self.seed, self.own_dice = text, seed, own_dice
         self._key = key_of(compiled, text)
         self.moves: list[Move] = []
+        self.replayed = 0  # how many moves the last replay could make
         self.log: list[str] = []
         self.request: Request = Done(None)
         self.error: RuleError | None = None  # that the game ran into with no move to take back
@@ -89,6 +90,10 @@ class Session:
     def is_over(self) -> bool:
         return isinstance(self.request, Done)
 
+    @property
+    def can_undo(self) -> bool:
+        return any(map(_is_the_tables, self.moves))
+
     def replay(self, moves: Sequence[Move] = (), *, exactly: bool = False) -> str | None:
         """Start again, and make these moves. If one no longer fits, stop before it and say why.
 
@@ -97,19 +102,20 @@ class Session:
         self.moves, self.log, self._interrupted, self.error = [], [], [], None
         self._narration, self._face = Log(), seeded(self.seed)
         self.machine = Machine(self.game, self._narration)
-        difference = None
+        difference, self.replayed = None, 0
         try:
             self._arrive(self.machine.start(self._key))
             try:
                 for move in moves:
                     self._remake(move, exactly)
+                    self.replayed += 1
             except _DifferentError as different:
                 difference = str(different)
             self._roll_on()
         except RuleError as error:
             self.request, self.error = Done(None), error
             self._flush()
-            difference = difference or (error.message if len(self.moves) < len(moves) else None)
+            difference = difference or (error.message if self.replayed < len(moves) else None)
         return difference
 
     def answer(self, at: int) -> None:

@@ -17,7 +17,7 @@ from ..figures import decimal, percent
 from ..running import Outcome, run_example
 from .snapshots import Store, difference, tidied
 
-_RECORDED = (model.Tag, model.ConditionTree, model.Effect, model.Action, model.Obstacle, model.Table)
+_RECORDED = (model.Blueprint, model.ConditionTree, model.Table)
 _MOST_RESULTS = 60  # of pinned odds, past which the rarest are summed
 
 

@@ -1,0 +1,1 @@
+"""The rulebook: `entries` words each declaration, `chapters` orders them, and the rest lay them out."""

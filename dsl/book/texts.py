@@ -1,0 +1,116 @@
+"""A rulebook as Markdown, and one entry as plain text."""
+
+import html
+import re
+from collections.abc import Callable, Iterator
+
+from .. import markdown
+from ..prose.words import pieces, plain
+from .blocks import Block, Book, Entry, Grid, Item, Items, Paragraph, Source
+
+_LINES_A_PAGE = 85  # of about 50 characters, in the two columns of a Homebrewery page, with room to spare
+
+
+def as_markdown(book: Book, page_breaks: bool = False) -> str:
+    titles = [("", book.title), ("", "Contents")]
+    for chapter in book.chapters:
+        titles += [
+            (chapter.title, chapter.title),
+            *((entry.key, entry.title) for entry in chapter.entries if entry.title),
+        ]
+    anchors = _anchors(titles)
+
+    def rich(text: str) -> str:
+        linked = ((markdown.escaped(words), anchors.get(key) if key else None) for words, key in pieces(text))
+        return "".join(f"[{words}](#{anchor})" if anchor else words for words, anchor in linked)
+
+    contents = "\n".join(f"- [{rich(one.title)}](#{anchors[one.title]})" for one in book.chapters)
+    about = [rich(book.about.description), rich(f"Version {book.about.version}") * bool(book.about.version)]
+    parts = ["\n\n".join(filter(None, [f"# {rich(book.title)}", *about])), f"## Contents\n\n{contents}"]
+    for chapter in book.chapters:
+        for at, entry in enumerate(chapter.entries):
+            heading = [f"## {rich(chapter.title)}"] * (at == 0) + [f"### {rich(entry.title)}"] * bool(
+                entry.title
+            )
+            parts.append("\n\n".join([*heading, *markdown_blocks(entry, rich)]))
+    if book.credits:
+        parts.append(
+            "\n\n".join(
+                [
+                    "## Credits",
+                    *(f"**{rich(one.title or one.name)}.** {rich(one.credit)}" for one in book.credits),
+                ]
+            )
+        )
+    return "\n\n".join(_paged(parts) if page_breaks else parts) + "\n"
+
+
+def _anchors(titles: list[tuple[str, str]]) -> dict[str, str]:
+    """As GitHub and Homebrewery name headings."""
+    anchors, counts = {}, {}
+    for key, title in titles:
+        slug = re.sub(r"[^\w -]", "", title.lower()).replace(" ", "-")
+        counts[slug] = counts.get(slug, -1) + 1
+        anchors[key] = f"{slug}-{counts[slug]}" if counts[slug] else slug
+    return anchors
+
+
+def _paged(parts: list[str]) -> Iterator[str]:
+    used = 0
+    for part in parts:
+        visible = re.sub(r"<pre>.*</pre>|\(#[^)]*\)", "", part)
+        height = sum(1 + len(line) // 50 + 2 * line.startswith("#") for line in visible.split("\n") if line)
+        if used and used + height > _LINES_A_PAGE:
+            yield "\\page"
+            used = 0
+        used += height
+        yield part
+
+
+def markdown_blocks(entry: Entry, rich: Callable[[str], str]) -> Iterator[str]:
+    for block in entry.blocks:
+        match block:
+            case Paragraph():
+                yield f"*{rich(block.text.strip())}*" if block.is_description else rich(block.text)
+            case Items():
+                yield "\n".join(f"{'  ' * one.depth}- {_item(one, rich, '**')}" for one in block.items)
+            case Grid():
+                rows = [
+                    list(map(rich, block.header)),
+                    ["---"] * len(block.header),
+                    *(list(map(rich, row)) for row in block.rows),
+                ]
+                yield "\n".join(f"| {' | '.join(row)} |" for row in rows)
+            case Source():
+                # On one line, since a blank one would end the HTML, and with nothing for Homebrewery to see.
+                text = re.sub(r"[\n\\{}$\[*_`]", lambda found: f"&#{ord(found[0])};", html.escape(block.text))
+                yield f"<details><summary>In full</summary><pre>{text}</pre></details>"
+
+
+def _item(item: Item, rich: Callable[[str], str], bold: str) -> str:
+    if item.price:
+        return f"{bold}{rich(item.label)}{bold} {rich(item.price)}" + f": {rich(item.text)}" * bool(item.text)
+    return (
+        f"{bold}{rich(item.label)}{':' * bool(item.text)}{bold} {rich(item.text)}".strip()
+        if item.label
+        else rich(item.text)
+    )
+
+
+def as_text(entry: Entry) -> Iterator[str]:
+    """Without its source."""
+    yield f"{entry.title} ({entry.subtitle})"
+    for block in entry.blocks:
+        yield from (f"  {line}".rstrip() for line in _text_lines(block))
+
+
+def _text_lines(block: Block) -> Iterator[str]:
+    match block:
+        case Paragraph():
+            yield plain(block.text)
+        case Items():
+            yield from ("  " * one.depth + _item(one, plain, "") for one in block.items)
+        case Grid():
+            rows = [list(map(plain, row)) for row in (block.header, *block.rows)]
+            widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+            yield from ("  ".join(map(str.ljust, row, widths)) for row in rows)

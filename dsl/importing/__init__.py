@@ -1,0 +1,1 @@
+"""Turn what a homebrewer already has into `.rules` text: a random table, or a spreadsheet of things."""

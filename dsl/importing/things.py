@@ -1,0 +1,212 @@
+"""Things of one kind, from a spreadsheet with a row for each and a column for each field."""
+
+import re
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from ...compiler.context import Context
+from ...compiler.diagnostics import listed, one_of, with_article
+from ...compiler.shapes import shape_of
+from ...compiler.symbols import Symbol
+from ...compiler.types import DICE, NUMBER, TEXT, TRUTH, Kind, ListOf, Type
+from ...grammar.source import LOOKALIKES, fold
+from .drafts import DICE as DICE_PATTERN
+from .drafts import Draft, name_from, quoted
+from .sheets import MAX_ROWS, Row, RowError
+
+NAME, DESCRIPTION = "name", "description"
+
+_TRUTHS = dict.fromkeys(["yes", "y", "true", "x", "✓", "✔", "1"], "true") | dict.fromkeys(
+    ["no", "n", "false", "0"], "false"
+)
+_NOTHING = ("", "-", "--", "n/a")
+
+
+class _Column(NamedTuple):
+    field: str
+    type: Type | None = None  # None for a setting, which is written as it stands
+    member: str = ""  # of a field that has a value for each name
+
+
+def _key(heading: str) -> str:
+    return fold(name_from(heading))
+
+
+def _columns_for(context: Context, kind: Symbol) -> dict[str, _Column]:
+    """Every heading that this kind has a use for."""
+    shape = shape_of(context, kind)
+    found = {
+        NAME: _Column(NAME),
+        kind.name.key: _Column(NAME),
+        DESCRIPTION: _Column(DESCRIPTION),
+        "reads": _Column("reads", TEXT),
+    }
+    if shape.kind.is_built_in("trait"):
+        found |= dict.fromkeys(["lasts", "duration"], _Column("lasts"))
+    members: dict[str, list[_Column]] = {}
+    for name, field in shape.fields.items():
+        for member in context.symbols.by_key[field.keys.key].members if field.keys else ():
+            members.setdefault(member, []).append(column := _Column(name, field.type, member))
+            found[f"{name}-{member}"] = column
+    found |= {
+        member: columns[0] for member, columns in members.items() if len(columns) == 1 and member not in found
+    }
+    fields = {name: _Column(name, field.type) for name, field in shape.fields.items() if not field.keys}
+    return {f"{name}-cost": column for name, column in fields.items()} | found | fields
+
+
+def _header(rows: list[Row], known: Mapping[str, _Column], renamed: Mapping[str, str]) -> int:
+    def score(row: Row) -> int:
+        return sum(_key(cell) in known or _key(cell) in renamed for cell in row.filled)
+
+    return max(range(min(len(rows), 20)), key=lambda at: (score(rows[at]), -at))
+
+
+def kind_for(context: Context, rows: list[Row], renamed: Mapping[str, str]) -> Symbol:
+    """The one widest kind that has a field for every column. Raises RowError."""
+    fitting = []
+    for kind in (one for one in context.symbols.of("kind") if not one.is_private and not one.node.parameters):
+        known = _columns_for(context, kind)
+        headings = [
+            renamed.get(_key(cell), _key(cell)) for cell in rows[_header(rows, known, renamed)].filled
+        ]
+        if all(one in known or not one for one in headings) and any(
+            one and known[one].type for one in headings
+        ):
+            fitting.append(kind)
+    widest = [
+        one for one in fitting if not any(other in shape_of(context, one).ancestry[:-1] for other in fitting)
+    ]
+    if len(widest) != 1:
+        example = (
+            f"--kind {listed((one.name.text for one in widest), 'or').replace('`', '')}"
+            if widest
+            else "--kind weapon --with orcus"
+        )
+        raise RowError(
+            0,
+            "This is no random table, and its columns do not tell what kind of thing each row is",
+            f"say which: {example}",
+        )
+    return widest[0]
+
+
+def things(context: Context, kind: Symbol, rows: list[Row], renamed: Mapping[str, str]) -> Draft:
+    """`renamed` gives the field for a heading, or no text to leave its column out. Raises RowError."""
+    draft, known = Draft(), _columns_for(context, kind)
+    at = _header(rows, known, renamed)
+    header, columns = rows[at], _columns(rows[at], known, renamed, kind.name.text)
+    if len(rows) - at - 1 > MAX_ROWS or at + 1 == len(rows):
+        raise RowError(
+            header.number,
+            f"There are {'no' if at + 1 == len(rows) else 'too many'} rows under this header",
+            f"give it from 1 to {MAX_ROWS:,}",
+        )
+    for row in rows[:at]:
+        draft.keep_as_comment(row.number, " ".join(row.filled))
+    named = columns.index(_Column(NAME))
+    for row in rows[at + 1 :]:
+        cells = [*row.cells, *[""] * len(columns)]
+        try:
+            if row.filled == header.filled:
+                draft.notes.append(f"Row {row.number} repeats the header, and is left out.")
+            elif any(cells[len(columns) :]) or any(
+                cell for cell, heading in zip(cells, header.cells, strict=False) if not heading
+            ):
+                raise RowError(
+                    row.number,
+                    "This row has a cell under no heading",
+                    "add a heading, or put a cell that holds a comma in quotes",
+                )
+            elif not cells[named]:
+                raise RowError(row.number, "This row has no name", "give it one, or delete the row")
+            else:
+                _add(
+                    draft,
+                    row.number,
+                    kind,
+                    cells[named],
+                    [(one, cell) for one, cell in zip(columns, cells, strict=False) if one],
+                )
+        except RowError as error:
+            draft.errors.append(error)
+    return draft
+
+
+def _columns(
+    header: Row, known: Mapping[str, _Column], renamed: Mapping[str, str], kind: str
+) -> list[_Column | None]:
+    columns: list[_Column | None] = []
+    for heading in header.cells:
+        key = renamed.get(_key(heading), _key(heading))
+        if key and key not in known:
+            near = one_of(key, [one for one in known if not one.endswith("-cost") and not known[one].member])
+            flags = f'--column "{heading}=FIELD" names its field, and --skip "{heading}" leaves it out'
+            help = f"{near}{'.' * (not near.endswith('?'))} {flags}"
+            raise RowError(
+                header.number,
+                f"{with_article(kind).capitalize()} has no field for the column `{heading}`",
+                help,
+            )
+        if key and known[key] in columns:
+            raise RowError(
+                header.number,
+                f"Two columns are for `{known[key].field}`",
+                f'leave one out, with --skip "{heading}"',
+            )
+        columns.append(known[key] if key else None)
+    if _Column(NAME) not in columns:
+        raise RowError(
+            header.number, "There is no column of names", 'head one `Name`, or use --column "HEADING=name"'
+        )
+    return columns
+
+
+def _add(draft: Draft, number: int, kind: Symbol, title: str, cells: list[tuple[_Column, str]]) -> None:
+    name = name_from(title, kind.name.text)
+    lines: dict[str, list[str]] = {}
+    for column, cell in cells:
+        if column.field != NAME and fold(cell) not in _NOTHING:
+            value = quoted(cell) if column.field == DESCRIPTION else _value(number, column, cell, column.type)
+            lines.setdefault(column.field, []).append(
+                f"{column.member} = {value}" if column.member else value
+            )
+    if not lines and len(cells) > 1:
+        draft.notes.append(
+            f"Row {number} has only a name. If `{title}` is a heading, delete it from the result."
+        )
+    if name.replace("-", " ") != title.translate(LOOKALIKES).replace("-", " "):
+        lines.setdefault("reads", [quoted(title)])
+    draft.add(number, "")
+    draft.add(number, f"{kind.name.text} {name}")
+    for text in lines.pop(DESCRIPTION, ()):
+        draft.add(number, f"  {text}")
+    for field, values in lines.items():
+        draft.add(number, f"  {field}: {', '.join(values)}")
+
+
+def _value(number: int, column: _Column, cell: str, type: Type | None) -> str:
+    plain = cell.translate(LOOKALIKES)
+    if isinstance(type, ListOf):
+        items = [one.strip() for one in re.split(";" if type.item is TEXT else r"[,;/](?![^(]*\))", cell)]
+        return ", ".join(_value(number, column, one, type.item) for one in items if one)
+    if type is TEXT:
+        return quoted(cell)
+    if type is TRUTH and fold(cell) in _TRUTHS:
+        return _TRUTHS[fold(cell)]
+    if type in (NUMBER, DICE) and (whole := re.fullmatch(r"([-+]?[0-9]+)(?:[.,]00?)?", plain)):
+        return str(int(whole[1]))
+    if type is DICE and re.fullmatch(rf"{DICE_PATTERN}[\w!]*(?: ?[-+*] ?(?:{DICE_PATTERN}|\d+))*", plain):
+        return plain
+    if type is None or isinstance(type, Kind):
+        if call := re.fullmatch(r"([^()#]+?) ?(\([\w ,.+*'-]*\))", plain):
+            return name_from(call[1]).lower() + call[2]
+        if not re.search(r"\d", plain) or name_from(plain) == plain:
+            return "none" if fold(plain) == "none" else name_from(plain).lower()
+    wanted = {
+        NUMBER: "a whole number, with no unit or separator",
+        TRUTH: "yes or no",
+        DICE: "dice such as 2d6 + 1",
+    }
+    help = f"write {wanted.get(type, 'its name, with any values in brackets')}"  # type: ignore[arg-type]
+    raise RowError(number, f"`{cell}` cannot be the {column.member or column.field}", help)

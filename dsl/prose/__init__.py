@@ -1,0 +1,1 @@
+"""The language in plain English, for the rulebook, `show`, `play` and editors."""

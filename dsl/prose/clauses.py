@@ -1,0 +1,206 @@
+"""Hooks, modifiers and options in English."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+
+from attrs import evolve
+
+from ...compiler.context import Context
+from ...compiler.diagnostics import with_article
+from ...compiler.options import options_of
+from ...compiler.shapes import parameters_of, shape_of
+from ...compiler.symbols import Symbol
+from ...compiler.types import TRUTH, Kind, ListOf
+from ...grammar import syntax as s
+from ...grammar.unparsing import written
+from ...runtime import model
+from . import statements
+from .values import Voice
+from .words import link, negated, sentence, spaced
+
+_MOMENTS = {
+    "apply": "at once",
+    "expire": "when it runs out",
+    "overcome": "when it is overcome",
+    "end": "when it ends",
+}
+_GAIN = f"{model.BUILT_IN}.gain"
+_OPERATIONS = {
+    "times": "multiply {} by {}",
+    "divided by": "divide {} by {}",
+    "to": "set {} to {}",
+    "to at least": "raise {} to at least {}",
+    "to at most": "limit {} to {}",
+}
+
+
+def voice_in(context: Context, symbol: Symbol) -> Voice:
+    """For the lines of a declared thing or kind."""
+    kind = shape_of(context, symbol).kind
+    is_held = kind.is_built_in("trait") or kind.is_built_in("duration")
+    voice = Voice(
+        context, {"holder": "the holder", "this": "this"} if is_held else {"holder": "it", "this": "it"}
+    )
+    chosen = (one.node.name for one in parameters_of(context, symbol) if isinstance(one.type, Kind))
+    return evolve(
+        voice,
+        terms={**voice.terms, **{one.key: f"the chosen {voice.noun(one.text, one.span)}" for one in chosen}},
+    )
+
+
+def clause(voice: Voice, node: s.Hook | s.Modifier) -> str:
+    heard = voice.meaning(node.event if isinstance(node, s.Hook) else node.stat)
+    terms, aside = _listened(voice, heard, node.whose) if heard else ({}, "")
+    voice = evolve(voice, terms={**voice.terms, **terms})
+    tests = _with_fillings(voice, heard, node.guard, terms)
+    voice = evolve(voice, terms={**voice.terms, **terms})
+    guard = " and ".join(map(voice.claim, tests))
+    if isinstance(node, s.Modifier):
+        assert heard
+        sort = f" ({spaced(node.type.last.text)})" if node.type else ""
+        return (
+            _modifier(voice, heard, node, terms)
+            + sort
+            + aside
+            + f" {'and' if aside else 'if'} {guard}" * bool(guard)
+        )
+    when = occasion(voice, heard, terms) if heard else _MOMENTS[node.event.last.key]
+    if node.before:
+        when = f"just before {when.partition(' ')[2]}"
+    elif terms.get("gained") == "this":
+        when += " again"
+    return f"{when}{aside}{f', if {guard}' * bool(guard)}, {statements.orders(voice, node.body)}"
+
+
+def _with_fillings(
+    voice: Voice, heard: Symbol | None, guard: s.Node | None, terms: dict[str, str]
+) -> list[s.Node]:
+    """The tests of an `if`, less those that only fill a slot of the phrase, which go into `terms`.
+
+    So `can-target … if target is source` reads "cannot target the source".
+    """
+    phrase = heard and voice.context.phrases.get(heard)
+    slots = (
+        {part.key for part in phrase.parts if isinstance(part, s.Name)}
+        if phrase
+        else {"gained"}
+        if heard and heard.key == _GAIN
+        else set()
+    )
+    tests = []
+    for test in (
+        guard.operands
+        if isinstance(guard, s.Chain) and guard.operators[0] == "and"
+        else filter(None, [guard])
+    ):
+        name = written(test.left) if isinstance(test, s.Compare) and test.operator == "is" else ""
+        kind = voice.meaning(test.right) if isinstance(test, s.Compare) else None
+        if (
+            isinstance(test, s.Compare)
+            and name in slots - terms.keys()
+            and written(test.right) != "none"
+            and not (kind and kind.category == "kind")
+        ):
+            terms[name] = voice.value(test.right)
+        else:
+            tests.append(test)
+    return tests
+
+
+def _listened(voice: Voice, heard: Symbol, whose: s.Whose) -> tuple[dict[str, str], str]:
+    """The words for the argument that is listened to, and what to add if the phrase leaves that one out."""
+    parameters = parameters_of(voice.context, heard)
+    name = (
+        whose.role.key
+        if whose.role
+        else parameters[0].name
+        if parameters and isinstance(parameters[0].type, Kind)
+        else ""
+    )
+    if not name or "holder" not in voice.terms or (whose.of and written(whose.of) == "anyone"):
+        return {}, ""
+    who = voice.value(whose.of) if whose.of else voice.terms["holder"]
+    phrase = voice.context.phrases.get(heard)
+    is_named = phrase and s.Name(phrase.span, name, name) in phrase.parts
+    is_plain = not whose.of and (not whose.role or (name == parameters[0].name))
+    role = voice.noun(name, next(one.node.span for one in parameters if one.name == name))
+    aside = "" if is_named or is_plain else f" where {who} is the {role}"
+    return {name: who} if who != "it" or is_named else {}, aside
+
+
+def _all_named(voice: Voice, symbol: Symbol, terms: Mapping[str, str]) -> dict[str, str]:
+    return {
+        one.name.key: terms.get(one.name.key) or f"the {voice.noun(one.name.text, one.name.span)}"
+        for one in symbol.node.parameters
+    }
+
+
+def occasion(voice: Voice, event: Symbol, terms: Mapping[str, str]) -> str:
+    """With its preposition: "on a hit", "at dawn", "when the source falls"."""
+    if event in voice.context.phrases:
+        return voice.worded(event, _all_named(voice, event, terms))
+    name = spaced(event.name.text)
+    if event.key == _GAIN:
+        return f"when {terms.get('who', 'someone')} gains {terms.get('gained', 'anything')}"
+    if name.endswith(("ed", "en")) and " " not in name:
+        return f"on being {link(event.key, name)}"
+    return (
+        f"at {link(event.key, name)}"
+        if name.endswith((" start", " end"))
+        else f"on {link(event.key, with_article(name))}"
+    )
+
+
+def _modifier(voice: Voice, stat: Symbol, node: s.Modifier, terms: Mapping[str, str]) -> str:
+    amount, result = node.amount, voice.context.results.get(stat)
+    has_phrase = stat in voice.context.phrases
+    if result is TRUTH:
+        named = _all_named(voice, stat, terms)
+        claim = voice.worded(
+            stat,
+            named
+            if has_phrase
+            else {key: terms.get(key, voice.terms.get("holder", "someone")) for key in list(named)[:1]},
+        )
+        if written(amount) in ("true", "false"):
+            return claim if written(amount) == "true" else negated(claim)
+        return f"{claim} only if {voice.claim(amount)}"
+    name = (
+        voice.worded(stat, _all_named(voice, stat, terms))
+        if has_phrase
+        else link(stat.key, stat.name.text if stat.name.key.startswith("to-") else spaced(stat.name.text))
+    )
+    if node.operation != "by":
+        short = {("times", "2"): "double {}", ("divided by", "2"): "halve {}"}.get(
+            (node.operation, written(amount))
+        )
+        return (short or _OPERATIONS[node.operation]).format(name, voice.value(amount))
+    sign, size = (
+        (amount.operator, amount.operand)
+        if isinstance(amount, s.Prefix) and amount.operator in "+-"
+        else ("+", amount)
+    )
+    if isinstance(size, s.Number) and not isinstance(result, ListOf):
+        return f"{'+' if sign == '+' else '−'}{size.value} to {name}"
+    words = voice.value(size.operand if isinstance(size, s.Prefix) and size.operator == "(" else size)
+    return f"add {words} to {name}" if sign == "+" else f"subtract {words} from {name}"
+
+
+def option_wording(context: Context, option: model.Option) -> str:
+    """What the line itself says. An upgrade's is to be read after its parent's."""
+    node = options_of(context, context.symbols.by_key[option.tag]).by_name[option.key.rpartition(".")[2]]
+    voice = Voice(context, {"holder": "it", "this": "the tag"})
+    said = _lines(voice, node.block.lines)
+    if said and node.is_upgrade:
+        said[0] = f"{'instead' if node.instead else 'also'}, {said[0]}"
+    elif node.instead:
+        said = ["none of the above happens"]
+    said += [f"only if {voice.claim(node.offered)}"] if node.offered else []
+    return " ".join(map(sentence, said + ["it can be bought more than once"] * node.repeatable))
+
+
+def _lines(voice: Voice, lines: Sequence[s.Node]) -> list[str]:
+    bare = [line for line in lines if not isinstance(line, s.Hook | s.Modifier | s.Option)]
+    clauses = [clause(voice, line) for line in lines if isinstance(line, s.Hook | s.Modifier)]
+    return [statements.orders(voice, bare)] * bool(bare) + clauses

@@ -1,0 +1,167 @@
+"""Statements in English, as orders: "move the target two steps toward stunned"."""
+
+import re
+from collections.abc import Sequence
+
+from attrs import evolve
+
+from ...compiler.packs import plain_text
+from ...grammar import syntax as s
+from ...grammar.unparsing import written
+from ...runtime.model import BUILT_IN
+from . import clauses
+from .values import Voice
+from .words import joined, plain, spaced
+
+_BARE = {"stop": "nothing more happens", "cancel": "it does not happen", "expire": "this ends"}
+
+
+def orders(voice: Voice, lines: Sequence[s.Node]) -> str:
+    """A name that `let` gives to a short calculation is replaced by that calculation."""
+    said: list[str] = []
+    for line in lines:
+        if (
+            isinstance(line, s.Let)
+            and " roll" not in f" {written(line.value)}"
+            and len(plain(value := voice.value(line.value))) < 40
+        ):
+            voice = evolve(voice, terms={**voice.terms, line.name.key: value})
+        elif not isinstance(line, s.Property) and not (isinstance(line, s.Say) and len(lines) > 1):
+            said.append(order(voice, line))
+    is_long = any("," in plain(one) or " and " in one for one in said)
+    return "; then ".join(said) if is_long else joined(said) if said else "nothing happens"
+
+
+def order(voice: Voice, node: s.Node) -> str:
+    match node:
+        case s.Sentence():
+            return _sentence(voice, node)
+        case s.Step():
+            who = voice.value(node.who) if node.who else "the target"
+            return f"move {who} {('one step', 'two steps')[node.count - 1]} toward {voice.value(node.toward)}"
+        case s.Quietly():
+            return order(voice, node.statement)
+        case s.Let():
+            return f"take {voice.value(node.value)} as the {spaced(node.name.text)}"
+        case s.Assign():
+            return _assignment(voice, node)
+        case s.Say():
+            return (
+                re.sub("^(The|An?|It) ", lambda word: word[0].lower(), voice.narration(node.value))
+                if isinstance(node.value, s.Text)
+                else f"tell {voice.value(node.value)}"
+            )
+        case s.Result():
+            return f"the result is {voice.value(node.value)}"
+        case s.If():
+            branches = [f"if {voice.claim(test)}, {orders(voice, body)}" for test, body in node.branches]
+            return "; otherwise, ".join(
+                [*branches, *([orders(voice, node.otherwise)] if node.otherwise else [])]
+            )
+        case s.While():
+            return f"for as long as {voice.claim(node.test)}, {orders(voice, node.body)}"
+        case s.Repeat():
+            return f"{voice.value(node.times)} times over, {orders(voice, node.body)}"
+        case s.ForEach():
+            return f"for each {voice.selection(node.selection)}, {orders(voice, node.body)}"
+        case s.Choose():
+            answers = (_answer(voice, one) for one in node.answers if isinstance(one, s.Answer))
+            return f"{_chooser(voice, node)} {joined(answers, 'or')}"
+        case s.Pick():
+            return f"{_chooser(voice, node)} the {spaced(node.name.text)} from {voice.value(node.among)}"
+        case s.Rider():
+            who, *rest = node.sentence.arguments
+            inner = evolve(voice, terms={**voice.terms, "holder": voice.value(who)})
+            does = "; ".join(
+                clauses.clause(inner, line)
+                for line in node.block.lines
+                if isinstance(line, s.Hook | s.Modifier)
+            )
+            lasting = "".join(
+                f" {until(voice, one.value)}"
+                for one in rest
+                if isinstance(one, s.Argument) and one.label.key == "until"
+            )
+            return f"{voice.value(who)} gains this{lasting}: {does}"
+        case s.Prefix():
+            return (
+                f"make {voice.value(node)}"
+                if voice.value(node).startswith("a roll")
+                else f"roll {voice.value(node)}"
+            )
+    return written(node)
+
+
+def until(voice: Voice, duration: s.Node) -> str:
+    """A duration's `reads` line stands for the whole of "until …"."""
+    symbol = voice.meaning(duration.callee if isinstance(duration, s.Call) else duration)
+    if isinstance(duration, s.Conditional):
+        then, otherwise = (until(voice, one) for one in (duration.then, duration.otherwise))
+        return f"{then} if {voice.claim(duration.test)}, and otherwise {otherwise}"
+    if symbol and symbol.key == f"{BUILT_IN}.forever":
+        return "until it is removed"
+    has_words = (symbol and symbol in voice.context.phrases) or (
+        symbol
+        and any(isinstance(line, s.Property) and line.name.key == "reads" for _, line in symbol.lines())
+    )
+    return voice.value(duration) if has_words else f"until {voice.value(duration)}"
+
+
+def _answer(voice: Voice, node: s.Answer) -> str:
+    guard = f"only if {voice.claim(node.guard)}: " if node.guard else ""
+    return f"“{spaced(node.name.text)}” ({guard}{orders(voice, node.block.lines)})"
+
+
+def _chooser(voice: Voice, node: s.Choose | s.Pick) -> str:
+    return f"{voice.value(node.chooser)} chooses" if node.chooser else "choose"
+
+
+def _assignment(voice: Voice, node: s.Assign) -> str:
+    target, value = node.target, node.value
+    if not node.relative:
+        is_truth = written(value) in ("true", "false")
+        return (
+            f"from now on {voice.claim(target, written(value) == 'true')}"
+            if is_truth
+            else f"set {voice.value(target)} to {voice.value(value)}"
+        )
+    if isinstance(value, s.Prefix) and value.operator == "-":
+        return f"lower {voice.value(target)} by {voice.value(value.operand)}"
+    return f"add {voice.value(value).removeprefix('+')} to {voice.value(target)}"
+
+
+def _sentence(voice: Voice, node: s.Sentence) -> str:
+    symbol, verb = voice.meaning(node.verb), node.verb.last.key
+    if symbol and symbol.pack.name != BUILT_IN:
+        return voice.use(symbol, node.arguments, is_sentence=True)
+    if not node.arguments:
+        return _BARE.get(verb, verb)
+    first = node.arguments[0]
+    if verb == "signal" and (event := voice.meaning(first.callee if isinstance(first, s.Call) else first)):
+        given = voice.given(event, first.arguments if isinstance(first, s.Call) else ())
+        said = clauses.occasion(voice, event, {name: voice.value(one) for name, one in given.items()})
+        return (
+            said.removeprefix("when ")
+            if said.startswith("when ")
+            else f"this counts as {said.partition(' ')[2]}"
+        )
+    if verb == "refuse":
+        return f"that is not allowed ({plain_text(first) or voice.value(first)})"
+    given = voice.given(symbol, node.arguments) if symbol else {}
+    if verb == "give":
+        trait = voice.meaning(first)
+        who, what = voice.value(given["who"]), voice.value(given["gained"])
+        said = f"{who} becomes {what}" if trait and voice.is_adjective(trait) else f"{who} gains {what}"
+        level = f" at power level {voice.value(given['level'])}" if "level" in given else ""
+        return said + level + (f" {until(voice, given['lasting'])}" if "lasting" in given else "")
+    if verb in ("remove", "expire"):
+        return (
+            "this ends"
+            if written(first) == "this"
+            else f"end {voice.value(first)} on {voice.value(given['who'])}"
+        )
+    parts = (
+        f"{one.label.text} {voice.value(one.value)}" if isinstance(one, s.Argument) else voice.value(one)
+        for one in node.arguments
+    )
+    return " ".join([verb, *parts])

@@ -1,0 +1,138 @@
+"""`book`, and the English that it shares with `show`."""
+
+import re
+from html.parser import HTMLParser
+from pathlib import Path
+
+import pytest
+from markdown_it import MarkdownIt
+from rulebrew.dsl import library
+
+TAVERN = Path(__file__).parent.parent / "docs/examples/tavern.rules"
+WORLD = """
+names element: fire, cold
+kind creature
+  hp: number = 20
+event hit (attacker: creature, target: creature)
+event turn-end (who: creature)
+  phrase: "at the end of {who}'s turn"
+stat speed (who: creature) = 6
+stat can-move (who: creature) = true
+stat can-see (who: creature, seen: creature) = true
+  phrase: "{who} can see {seen}"
+duration today
+  reads: "until dusk"
+condition dazed
+rule push (who: creature) by (count: number)
+  phrase: "push {who} {count} squares"
+rule burn (who: creature) with (sort: element)
+"""
+HOSTILE = "<script>alert(1)</script> *a* | [b](c) &amp; \\\\page \\{\\{d}} `e`"
+AS_READ = "<script>alert(1)</script> *a* | [b](c) &amp; \\page {{d}} `e`"
+
+
+class Page(HTMLParser):
+    def __init__(self, text):
+        super().__init__()
+        self.tags, self.text = [], ""
+        self.feed(text)
+
+    def handle_starttag(self, tag, attributes):
+        self.tags.append((tag, dict(attributes)))
+
+    def handle_data(self, data):
+        self.text += data
+
+
+@pytest.mark.parametrize(
+    ("line", "english"),
+    [
+        ("on hit, push target by 1", "On a hit, push the target 1 square."),
+        (
+            "on hit as target, push attacker by 2",
+            "On a hit where the holder is the target, push the attacker 2 squares.",
+        ),
+        (
+            "on hit if target.hp >= 5, burn target with fire",
+            "On a hit, if the target's HP is at least 5, burn the target with fire.",
+        ),
+        (
+            "on hit if not target has dazed, give dazed to target until today",
+            "On a hit, if the target is not dazed, the target becomes dazed until dusk.",
+        ),
+        ("on turn-end of source, expire", "At the end of the source's turn, this ends."),
+        (
+            "on turn-end, change holder.hp by -2",
+            "At the end of the holder's turn, lower the holder's HP by 2.",
+        ),
+        ("before gain if gained is dazed, cancel", "Just before the holder gains dazed, it does not happen."),
+        ("modify speed by -2", "−2 to speed."),
+        (
+            "modify speed divided by 2 if not (holder.hp > 3 or holder has dazed)",
+            "Halve speed if the holder's HP is at most 3 and the holder is not dazed.",
+        ),
+        ("modify can-move to false", "The holder cannot move."),
+        ("modify can-see to false if seen is source", "The holder cannot see the source."),
+    ],
+)
+def test_wording(command, line, english):
+    shown = command("show", "hexed", "--json", rules=f"{WORLD}condition hexed\n  {line}\n")
+    assert shown["text"].splitlines()[-1].strip() == english
+
+
+def test_a_phrase_names_only_its_own_values(write, found):
+    write("game.rules", 'rule push (who: thing)\n  phrase: "push {whom}"\n')
+    assert [(one["code"], one["help"]) for one in found()] == [("unknown-name", "did you mean `who`?")]
+
+
+def test_the_tavern_as_markdown(command, snapshot):
+    printed = command("book", TAVERN).stdout
+    assert (
+        "◆◆: On a hit, move the target two steps toward stunned." in Page(MarkdownIt().render(printed)).text
+    )
+    assert printed == snapshot
+
+
+@pytest.mark.parametrize("name", library.shipped())
+def test_a_shipped_book_is_whole_and_needs_nothing_else(command, name):
+    command("book", name, "-o", "book.html")
+    page = Page(Path("book.html").read_text("utf-8"))
+    ids = [attributes["id"] for _, attributes in page.tags if "id" in attributes]
+    assert len(ids) == len(set(ids))
+    assert {attributes["href"] for _, attributes in page.tags if "href" in attributes} <= {
+        f"#{one}" for one in ids
+    }
+    assert not any("src" in attributes for _, attributes in page.tags)
+    assert "Credits" in page.text
+    assert not re.search("[\0\1]", page.text)
+
+
+def test_a_tree_is_drawn_with_what_it_inherits(command):
+    command("book", TAVERN, "-o", "book.html")
+    page = Page(Path("book.html").read_text("utf-8"))
+    assert [tag for tag, _ in page.tags if tag in ("svg", "rect", "path")].count("rect") == 4
+    assert "Stunned: −3 to to-hit. Also dazed and flat-footed." in page.text
+
+
+def test_a_homebrews_book_holds_what_it_changes(command):
+    headings = re.findall(r"(?m)^### (.*)", command("book", TAVERN.with_name("frost.rules")).stdout)
+    assert sorted(headings) == ["Brittle", "Footing", "Forceful", "Ice pick", "Rimed"]
+
+
+@pytest.mark.parametrize("ending", ["html", "md"])
+def test_an_authors_text_stays_text(write, command, ending):
+    write(
+        "game.rules",
+        f'pack game\n  title: "{HOSTILE}"\ntable loot\n  "{HOSTILE}"\n  roll: d2\n  1-2: "{HOSTILE}"\nrule go\n  "Go."\n\n  say "{HOSTILE}"\n',
+    )
+    command("book", "game.rules", "-o", f"book.{ending}")
+    text = Path(f"book.{ending}").read_text("utf-8")
+    page = Page(MarkdownIt().enable("table").render(text) if ending == "md" else text)
+    assert page.text.count(AS_READ) == (3 if ending == "md" else 4)
+    assert not {"script", "code"} & {tag for tag, _ in page.tags}
+    assert ending == "html" or not re.search(r"\\page|\{\{", text)
+
+
+def test_page_breaks(command):
+    assert "\n\\page\n" in command("book", "orr", "--page-breaks").stdout
+    assert "\\page" not in command("book", "orr").stdout
