@@ -41,12 +41,14 @@ def choose(scope: Scope, node: s.Choose) -> Block:
 
 
 def _description(scope: Scope, line: s.Answer) -> str:
-    """An answer that only calls a rule is described by that rule."""
+    """An answer that only calls a rule is described by that rule's first sentence."""
     first, *rest = line.block.lines or [None]
     if line.block.description or rest or not isinstance(first, s.Sentence):
         return line.block.description
     called = scope.context.symbols.matches(scope.pack, first.verb, among("rule"))
-    return called[0].node.block.description if len(called) == 1 and called[0].pack.name != BUILT_IN else ""
+    if len(called) != 1 or called[0].pack.name == BUILT_IN:
+        return ""
+    return "".join(called[0].node.block.description.partition(". ")[:2]).strip()
 
 
 def _if_offered(scope: Scope, line: s.Answer, answer: Answer) -> Expr:

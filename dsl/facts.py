@@ -6,6 +6,7 @@ not change.
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
+from contextlib import suppress
 from fractions import Fraction
 from itertools import accumulate
 from typing import Any
@@ -17,7 +18,7 @@ from ..compiler.options import options_of, upgrades_of
 from ..compiler.symbols import Symbol
 from ..grammar import syntax as s
 from ..grammar.unparsing import lines, price, written
-from ..runtime import model
+from ..runtime import code, model
 from ..runtime.buying import paid
 from ..runtime.distributions import distribution
 from ..runtime.errors import RuleError
@@ -102,13 +103,47 @@ def _settings(symbol: Symbol, but: Any = ()) -> Iterator[Fact]:
 
 
 def fields_of(game: Game, blueprint: model.Blueprint) -> dict[str, Any]:
-    """As declared, with a dict for a field that has a value for each name. Empty if it takes brackets."""
-    if blueprint.parameters:
-        return {}
-    world, thing = game.opening(), game.named(blueprint.key)
-    found = {spec.name: world.get(thing, spec.name) for spec in blueprint.fields}
-    keyed = {spec.name: game.declared(spec.keys) for spec in blueprint.fields if spec.keys}
+    """As declared, with a dict for a field that has a value for each name.
+
+    Those that depend on the values in its brackets are left out.
+    """
+    world, thing = (
+        game.opening(),
+        game.thing(game.templates[blueprint.key], (None,) * len(blueprint.parameters)),
+    )
+    known = _independent(game, blueprint)
+    found = {}
+    for spec in known:
+        with suppress(
+            RuleError
+        ):  # only one with brackets can fail here, since the compiler has tried the others
+            found[spec.name] = world.get(thing, spec.name)
+    keyed = {spec.name: game.declared(spec.keys) for spec in known if spec.keys and spec.name in found}
     return found | {name: dict(zip(keys, found[name], strict=True)) for name, keys in keyed.items()}
+
+
+def _independent(game: Game, blueprint: model.Blueprint) -> list[model.FieldSpec]:
+    def reads(spec: model.FieldSpec) -> set[str]:
+        """`this` stands for any use of the thing as a whole."""
+        keys = [one for one in (spec.initial, spec.low, spec.high) if isinstance(one, str)]
+        parts = [
+            part
+            for key in keys
+            for one in game.program.procedures[key].instructions
+            for operand in one.operands
+            for part in operand.walk()
+        ]
+        own = [
+            part.name for part in parts if isinstance(part, code.Field) and part.operands == (code.local(0),)
+        ]
+        return {*own, *["this"] * (parts.count(code.local(0)) > len(own))}
+
+    if not blueprint.parameters:
+        return list(blueprint.fields)
+    unknown, needs = {"this", *blueprint.parameters}, {spec.name: reads(spec) for spec in blueprint.fields}
+    while more := {name for name, read in needs.items() if name not in unknown and read & unknown}:
+        unknown |= more
+    return [spec for spec in blueprint.fields if spec.name not in unknown]
 
 
 def _thing(game: Game, symbol: Symbol, blueprint: model.Blueprint) -> Iterator[Fact]:

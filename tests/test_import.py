@@ -43,6 +43,7 @@ def imported(write, command):
             '\ufeffWeather,\r\n,\r\nd100,Result\r\n01-05,Hail\r\n,\r\n06-95,"2d6 crows, and rain"\r\n96-00,Sun\r\n',
             TITLED,
         ),
+        ("a.csv", '```csv\nWeather,d100\nHail,01-05\n"2d6 crows, and rain",06-95\nSun,96-00\n```', WEATHER),
         ("A.CSV", "d100;Weather\n01-05;Hail\n06-95;2d6 crows, and rain\n96-00;Sun\n", WEATHER),
         ("a.csv", "sep=;\n;d100;Weather;\n;01-05;Hail;\n;06-95;2d6 crows, and rain;\n;96-00;Sun;\n", WEATHER),
         (

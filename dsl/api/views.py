@@ -109,8 +109,10 @@ def _view(game: Game, one: model.Declaration) -> Any:
         case model.ConditionTree():
             return Tree(**heading, nodes=tuple(map(_node, one.roots)))
         case model.Effect():
-            costs = fields_of(game, one) or {"infliction": one.infliction, "power": one.power}
-            return Effect(**heading, infliction=costs["infliction"], power=costs["power"], lasts=one.lasts)  # type: ignore[arg-type]
+            costs = fields_of(game, one)
+            return Effect(
+                **heading, infliction=costs.get("infliction"), power=costs.get("power"), lasts=one.lasts
+            )
         case model.Table():
             rows = zip(one.rows, chances_of(one), strict=True)
             return Table(

@@ -13,8 +13,10 @@ from ...compiler.shapes import shape_of
 from ...compiler.symbols import Symbol
 from ...grammar import syntax as s
 from ...grammar.layout import last_line_under
-from ...grammar.unparsing import price, written
+from ...grammar.source import fold
+from ...grammar.unparsing import price
 from ...runtime import code, model
+from ...runtime.errors import RuleError
 from ...runtime.game import Game
 from ...runtime.things import Thing
 from ...runtime.wording import worded
@@ -39,7 +41,9 @@ def entry_of(compiled: Compiled, key: str) -> Entry:
     context = compiled.context
     symbol, declaration = context.symbols.by_key[key], context.declarations[key]
     assert compiled.game
-    blocks: list[Block] = [Paragraph(declaration.description, True)] * bool(declaration.description)
+    blocks: list[Block] = [Paragraph(_described(context, symbol, declaration.description), True)] * bool(
+        declaration.description
+    )
     match declaration:
         case model.Blueprint():
             blocks += _thing(compiled, compiled.game, symbol, declaration)
@@ -59,6 +63,26 @@ def entry_of(compiled: Compiled, key: str) -> Entry:
     parent = symbol.node.parent
     subtitle = f"a kind of {spaced(parent.last.text)}" if parent else spaced(declaration.word)
     return Entry(key, title_of(context, symbol), subtitle, tuple(blocks))
+
+
+def _described(context: Context, symbol: Symbol, text: str) -> str:
+    """A name between backticks becomes a link, or plain words if it is one of its own values or fields."""
+    own = {"none", *(one.name.key for one in symbol.node.parameters)}
+    own |= {line.name.key for _, line in symbol.lines() if isinstance(line, s.Field)}
+
+    def worded(found: re.Match[str]) -> str:
+        meant = context.symbols.candidates(symbol.home, name := fold(found[1]), lambda _: True)
+        return (
+            spaced(found[1])
+            if name in own
+            else link(
+                meant[0].key, f"“{spaced(found[1])}”" if meant[0].category == "rule" else spaced(found[1])
+            )
+            if meant
+            else found[0]
+        )
+
+    return re.sub("`([^` ]+)`", worded, text)
 
 
 def title_of(context: Context, symbol: Symbol) -> str:
@@ -154,12 +178,19 @@ def _fields(game: Game, voice: Voice, symbol: Symbol, blueprint: model.Blueprint
             )
         ):
             yield Item(_value(game, value), label)
+        elif is_cost:
+            yield Item("depends on what is chosen", label)
     if has := [node for written in shape.settings.get("has", ()) for node in written.values]:
         yield Item(joined(map(voice.value, has)), "Has")
     if isinstance(blueprint, model.Trait):
         tree = context.symbols.by_key.get(getattr(blueprint, "tree", None) or "")
         if lasts := shape.setting("lasts") or (tree and trees.setting(context, tree, "lasts")):
-            yield Item(re.sub(r"^for |^(\0[^\0]*\0)?\((.*)\)(\0?)$", r"\1\2\3", statements.until(voice, lasts.values[0])), "Lasts")
+            yield Item(
+                re.sub(
+                    r"^for |^(\0[^\0]*\0)?\((.*)\)(\0?)$", r"\1\2\3", statements.until(voice, lasts.values[0])
+                ),
+                "Lasts",
+            )
         elif isinstance(blueprint, model.Effect):
             yield Item("instant", "Lasts")
         if tree:
@@ -178,7 +209,11 @@ def _ancestors(context: Context, key: str) -> list[str]:
 
 def _value(game: Game, value: Any) -> str:
     if isinstance(value, Thing):
-        return link(value.template.blueprint.key, worded(game.opening(), value) or spaced(value.name))
+        try:
+            words = worded(game.opening(), value)
+        except RuleError:  # its `reads` line needs a game that is under way
+            words = ""
+        return link(value.template.blueprint.key, words or spaced(value.name))
     if isinstance(value, tuple):
         return ("; " if any(isinstance(one, str) for one in value) else ", ").join(
             _value(game, one) for one in value
@@ -295,18 +330,18 @@ def _table(context: Context, symbol: Symbol, table: model.Table) -> Iterator[Blo
 
 
 def _procedure(context: Context, symbol: Symbol, rule: model.Rule) -> Iterator[Block]:
-    """A short one with no description is put into words."""
+    """A stat's base is put into words if they are plain, and so is a short rule that has no description."""
     voice, node = Voice(context), symbol.node
-    body = [line for line in node.block.lines if not isinstance(line, s.Property)]
+    said = ""
     if node.base:
-        base = f"unless something changes it, this is {voice.value(node.base)}"
-        yield from [Paragraph(sentence(base))] * (
-            isinstance(node.base, s.Number | s.Dice) or written(node.base) in ("true", "false")
-        )
-    elif (
-        body
-        and not rule.description
-        and len(plain(said := statements.orders(voice, body))) <= _LONGEST_PROSE // 2
+        said = f"unless something changes it, this is {voice.value(node.base)}"
+    elif not rule.description:
+        said = statements.orders(voice, node.block.lines) if symbol.category == "rule" else ""
+    if (
+        said
+        and len(plain(said)) <= _LONGEST_PROSE // 2
+        and not _TANGLED.search(plain(said))
+        and " whether " not in said
     ):
         yield Paragraph(sentence(said))
     yield _source(rule)

@@ -68,6 +68,7 @@ def import_(
         rows = rows_of(_text_of(file), file.suffix.lower())
         if not rows:
             raise RowError(0, "There is nothing in this file", "paste a table into it, and save")
+        rows = rows if kind or renamed else tables.dice_first(rows)
         if not kind and not renamed and not _has_names(rows) and tables.looks_like_a_table(rows):
             draft = tables.table(
                 rows, name, "imported" if str(file) == "-" else file.stem.casefold(), dice, keep_dice

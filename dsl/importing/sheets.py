@@ -37,6 +37,7 @@ def rows_of(text: str, ending: str) -> list[Row]:
         raise RowError(0, "This file is too long", f"a table has at most {MAX_ROWS:,} rows")
     for number in (at for at, line in enumerate(lines, 1) if len(line) > MAX_LINE_LENGTH):
         raise RowError(number, "This row is too long", f"a row holds at most {MAX_LINE_LENGTH:,} characters")
+    lines = ["" if line.startswith("```") else line for line in lines]  # as copied from a chat or a forum
     if ending in (".csv", ".tsv"):
         rows = _delimited(lines, "\t" if ending == ".tsv" else None)
     else:

@@ -29,6 +29,26 @@ class _Entry(NamedTuple):
     cells: list[str]
 
 
+def dice_first(rows: list[Row]) -> list[Row]:
+    """If the only column headed by dice is not the first, move it there."""
+    for header in rows[:20]:
+        found = [at for at, cell in enumerate(header.cells) if re.fullmatch(rf"(?i){DICE}|roll", cell)]
+        below = [row for row in rows if row.number > header.number and len(row.filled) > 1]
+        if found and len(header.filled) > 1:
+            at = found[0]
+            if not below or not all(
+                row.cells[at:] and _KEYS.fullmatch(row.cells[at].translate(LOOKALIKES)) for row in below
+            ):
+                return rows
+            return [
+                Row(row.number, (row.cells[at], *row.cells[:at], *row.cells[at + 1 :]))
+                if len(row.filled) > 1 and row.cells[at:]
+                else row
+                for row in rows
+            ]
+    return rows
+
+
 def looks_like_a_table(rows: list[Row]) -> bool:
     return any(_split(row) or _DATE.fullmatch(row.cells[0]) for row in rows) or all(
         len(row.filled) == 1 for row in rows
@@ -229,7 +249,8 @@ def _add_rows(
         draft.add(0, f"  columns: {', '.join(names)}")
     padded = [[*one.cells, *[""] * width] for one in entries]
     are_numbers = [
-        all(re.fullmatch(r"-?(0|[1-9][0-9]{0,14})", cells[at]) for cells in padded) for at in range(width)
+        all(re.fullmatch(r"-?(0|[1-9][0-9]{0,14})(\.0)?", cells[at]) for cells in padded)
+        for at in range(width)
     ]
     for entry, cells, keys in zip(entries, padded, bands, strict=True):
         if any(cells[width:]):
@@ -247,7 +268,7 @@ def _add_rows(
                 )
             )
         values = (
-            cell if is_number else _text(cell, keeps_dice)
+            cell.removesuffix(".0") if is_number else _text(cell, keeps_dice)
             for cell, is_number in zip(cells, are_numbers, strict=False)
         )
         draft.add(entry.number, f"  {', '.join(map(str, keys))}: {', '.join(values)}")

@@ -118,6 +118,8 @@ def things(context: Context, kind: Symbol, rows: list[Row], renamed: Mapping[str
                     "This row has a cell under no heading",
                     "add a heading, or put a cell that holds a comma in quotes",
                 )
+            elif row is rows[-1] and fold(cells[named]).rstrip(":") in ("total", "totals", "sum", "average"):
+                draft.keep_as_comment(row.number, " ".join(row.filled))
             elif not cells[named]:
                 raise RowError(row.number, "This row has no name", "give it one, or delete the row")
             else:

@@ -38,7 +38,9 @@ def question_of(session: Session) -> Question | None:
     request, world = session.request, session.machine
     if isinstance(request, requests.Roll):
         dice = f"d{session.next_die}" if session.next_die else str(request.dice)
-        return Question(text=f"Roll {'another ' * bool(session.next_die)}{dice}", dice=dice)
+        return Question(
+            text=f"Roll {dice}" + f", the next die of {request.dice}" * bool(session.next_die), dice=dice
+        )
     if not isinstance(request, requests.Decision):
         return None
     offered = []

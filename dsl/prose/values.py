@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Mapping, Sequence
+from itertools import pairwise
 
 from attrs import Factory, frozen
 
@@ -18,7 +19,7 @@ from ...grammar.source import Span
 from ...grammar.unparsing import written
 from ...grammar.walking import walk
 from ...runtime.model import BUILT_IN
-from .words import VERBS, joined, link, negated, owned, plain, plural, singular, spaced
+from .words import VERBS, after_one, joined, link, negated, owned, plain, plural, singular, spaced
 
 _COMPARISONS = {
     "is": "is",
@@ -110,7 +111,8 @@ class Voice:
             case s.Member():
                 return owned(self.value(node.owner), self.noun(node.name.text))
             case s.Argument():
-                return f"{spaced(node.label.text)} {self.value(node.value)}"
+                value = self.value(node.value)
+                return f"{spaced(node.label.text)}{'' if value.lstrip('−').isdigit() else ':'} {value}"
             case s.Call():
                 return self._call(node)
             case s.Prefix():
@@ -277,7 +279,11 @@ class Voice:
 
     def is_adjective(self, symbol: Symbol) -> bool:
         """As in the log, a plain condition is taken as one: "is dazed"."""
-        is_plain = symbol.category == "thing" and not symbol.node.parameters and self._reads(symbol) is None
+        is_plain = (
+            symbol.category == "thing"
+            and not symbol.node.parameters
+            and not getattr(self._reads(symbol), "parts", None)
+        )
         kind, is_participle = kind_of(self.context, symbol), symbol.name.key.endswith(("ed", "ing", "dead"))
         return is_plain and (kind.is_built_in("condition") or (is_participle and kind.is_built_in("trait")))
 
@@ -376,13 +382,10 @@ class Voice:
         inner = Voice(
             self.context, dict.fromkeys((one.name.key for one in symbol.node.parameters), "\1") | dict(values)
         )
-        text = "".join(part if isinstance(part, str) else inner.value(part) for part in phrase.parts)
-        text = re.sub(
-            r"\bit's\b",
-            "its",
-            re.sub(r"( (to|from|by|as|with|on|of|against))? ?\1('s)?".replace("\\1", "\1"), "", text),
-        )
-        text = re.sub(r"(?<![\d/])(?<![−+×÷] )1 (\w+?)s\b", r"1 \1", text).strip()
+        parts = [part if isinstance(part, str) else inner.value(part) for part in phrase.parts]
+        text = "".join(after_one(part) if before == "1" else part for before, part in pairwise(["", *parts]))
+        text = re.sub("( (to|from|by|as|with|on|of|against))? ?\1('s)?", "", text)
+        text = re.sub(r"\bit's\b", "its", text).strip()
         pieces = (
             re.sub("^(on|at|when|'s)( |$)", "", one.strip()) for one in phrase.parts if isinstance(one, str)
         )

@@ -74,6 +74,11 @@ def singular(noun: str) -> str:
     return re.sub("(?<!s)s$", "", re.sub("ies$", "y", noun))
 
 
+def after_one(words: str) -> str:
+    """` hit points to` becomes ` hit point to`."""
+    return re.sub(r"^( (?:(?!to |of |as )\w+ )??\w{2,}[^\Wsuia])s\b", r"\1", words)
+
+
 def plural(noun: str) -> str:
     if re.search("[^aeiou]y$", noun):
         return f"{noun[:-1]}ies"

@@ -1,4 +1,4 @@
-"""How quick `check` is, as ratios: `python tests/benchmarks/checking.py [ROUNDS]`."""
+"""How quick `check` and resuming are, as ratios: `python tests/benchmarks/checking.py [ROUNDS]`."""
 
 import re
 import sys
@@ -8,6 +8,7 @@ from pathlib import Path
 
 from lark import Lark, Token
 from lark.lexer import Lexer
+from rulebrew import dsl
 from rulebrew.compiler.compile import compile_packs
 from rulebrew.compiler.linting import lint
 from rulebrew.compiler.packs import Shelf, rules_files
@@ -117,9 +118,26 @@ def homebrew(folder):
     print(f"a ten-line homebrew, {ours:.2f} s, against the imports alone: {ratio:.2f}x (goal: at most 3)")
 
 
+def resuming(folder, answers=10_000):
+    (path := folder / "tavern.rules").write_text(TAVERN, "utf-8")
+    game = dsl.load(path).play(f"hold-your-drink({answers + 1})", seed=1)
+    (saved := folder / "short.json").write_text(game.save(), "utf-8")
+    for _ in range(answers):
+        game.answer()
+    (long := folder / "long.json").write_text(game.save(), "utf-8")
+    (ours, start), _ = in_turn(
+        lambda: output(*RULEBREW, "play", "--resume", long),
+        lambda: output(*RULEBREW, "play", "--resume", saved),
+    )
+    print(
+        f"resuming {answers:,} answers, {ours:.2f} s, against resuming none: {ours / start:.1f}x (goal: about 2 s)"
+    )
+
+
 if __name__ == "__main__":
     prepare()
     against_lark()
     with tempfile.TemporaryDirectory() as scratch:
         growth(Path(scratch))
         homebrew(Path(scratch))
+        resuming(Path(scratch))

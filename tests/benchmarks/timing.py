@@ -55,7 +55,9 @@ def paired(first, second):
 
 
 def output(*command):
-    return subprocess.run(command, check=True, capture_output=True, text=True).stdout
+    return subprocess.run(
+        command, check=True, stdin=subprocess.DEVNULL, capture_output=True, text=True
+    ).stdout
 
 
 def prepare():

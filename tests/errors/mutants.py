@@ -3,6 +3,10 @@
 import re
 
 from rulebrew.compiler.linting import lint
+from rulebrew.dsl.book.chapters import book_of
+from rulebrew.dsl.book.pages import as_html
+from rulebrew.dsl.book.texts import as_markdown
+from rulebrew.dsl.changes import compare
 from rulebrew.dsl.library import compile_together
 from rulebrew.dsl.reports import render, render_failure
 from rulebrew.dsl.running import run_example
@@ -80,13 +84,16 @@ def _change_a_piece(text, random):
 
 
 def exercise(path):
-    """Check a pack, lay it out and run its examples. Gives all that a user would be told."""
+    """Check a pack, lay it out, make its book and run its examples. Gives all that a user would be told."""
     compiled = compile_together([path])
     told = [render(one) for one in lint(compiled).diagnostics]
     assert compiled.game or told
     for file in (file for unit in compiled.own for file in unit.files if not file.mistakes):
         lines = formatted(file)
         assert formatted(parse_file(Source("again", "\n".join(lines)))) == lines
+    if compiled.game:
+        assert as_html(book := book_of(compiled)) and as_markdown(book)
+        assert compare(compiled, compiled) == []
     for example in compiled.game.program.examples if compiled.game else ():
         if error := run_example(compiled.game, example).error:
             told.append(render_failure(error))
