@@ -102,6 +102,8 @@ def _only_value(scope: Scope, node: s.Call, wanted: Type) -> Expr:
 
 
 def _keyed(scope: Scope, values: Expr, field: Field, node: s.Call) -> Typed:
+    name = node.callee.name if isinstance(node.callee, s.Member) else node.callee
+    scope.context.mentions[name.span] = field.name.span
     return Typed(apply("keyed", values, _only_value(scope, node, field.keys or UNKNOWN)), field.type)
 
 
@@ -180,6 +182,8 @@ def _match(
             message = f"`{symbol.name.text}` takes {count} value{'s' * (count != 1)}, so this is one too many"
             scope.error("wrong-values", message, node.span, usage)
             return None
+        if isinstance(node, s.Argument):
+            scope.context.mentions[node.label.span] = parameters[free[0]].node.span
         matched[free[0]] = node.value if isinstance(node, s.Argument) else node
     unfilled = [one for at, one in enumerate(parameters) if at not in matched and at not in given]
     if missing := [one.name for one in unfilled if not one.node.default]:
@@ -292,6 +296,7 @@ def new(scope: Scope, node: s.Node) -> Typed:
                 label.span,
                 help,
             )
+        scope.context.mentions[label.span] = field.name.span
         values[label.key] = expressions.expect(scope, written, field.type)
     if kind and (
         missing := [name for name, field in fields.items() if not field.initials and name not in values]

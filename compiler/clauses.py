@@ -164,6 +164,8 @@ def _listening(
         message = f"`{heard.name.text}` has no one called `{role.text}`"
         context.report.error("unknown-name", message, role.span, one_of(role.key, things))
         return 0, None, UNKNOWN
+    if role:
+        context.mentions[role.span] = parameters[position].node.span
     if is_about_someone and not of:
         return position, None, type
     if not site.is_held:

@@ -76,6 +76,16 @@ def compile_packs(
     return _compile(loader, loader.load(paths, examples=examples), entries, examples)
 
 
+def errors_in(path: Path, file: Path, shelf: Shelf) -> tuple[Diagnostic, ...]:
+    """A quick first look at one file of a pack: only its declarations, and what they need, are checked."""
+    loader = Loader(shelf, report := Report())
+    (unit,) = loader.load([path], examples=True)
+    context = Context([*loader.units(), Unit(Pack(name=_COMMAND), [])], report, loader.offered_by)
+    names = {name for name, one in unit.paths.items() if one.resolve() == file}
+    _check(context, [unit], lambda node: node.span.source.name in names)
+    return tuple(one for one in report.sorted() if one.place and one.place.file in names)
+
+
 def compile_sources(sources: Any, shelf: Shelf, entries: Sequence[Entry] = ()) -> Compiled:
     """Compile `Compiled.sources` again, with no pack read from disk. Raises ValueError if it is damaged."""
     loader = BundleLoader(shelf, Report())
@@ -112,12 +122,16 @@ _CHECKS: dict[str, Callable[[Context, Symbol], Any]] = {
 }
 
 
-def _check(context: Context, with_examples: list[Unit]) -> None:
-    for symbol in context.symbols.of(*_CHECKS):
+def _check(context: Context, with_examples: list[Unit], is_wanted: Callable[[s.Node], bool] = bool) -> None:
+    for symbol in (
+        one for one in context.symbols.of(*_CHECKS) if any(is_wanted(node) for _, node in one.parts)
+    ):
         _guarded(context, symbol.node.span, _CHECKS[symbol.category], symbol)
         _guarded(context, symbol.node.span, rules.check_defaults, symbol)
     for unit in context.units:
         for number, node in enumerate(unit.declarations()):
+            if not is_wanted(node):
+                continue
             if isinstance(node, s.Hook | s.Modifier):
                 _guarded(context, node.span, _top_level, unit, number, node)
             elif isinstance(node, s.Example) and unit in with_examples:

@@ -53,7 +53,7 @@ class Context:
 
         # What the lints read.
         self.tests: list[Test] = []
-        self.mentions: dict[Span, Span] = {}  # where a local is used, and where it got its name
+        self.mentions: dict[Span, Span] = {}  # where a local or a field is used, and where it is named
         self.calls: dict[str, set[str]] = {}  # the procedures that each calls, and the stats that it reads
         self.acting: dict[str, str] = {}  # the procedures that do more than calculate, each with one deed
         self.checks: dict[Symbol, str] = {}  # the rules with a `check:` line, and its severity

@@ -158,6 +158,7 @@ def of_owner(scope: Scope, owner: Typed, node: s.Member) -> Typed:
     symbol = scope.context.symbols.by_key.get(owner.expr.key) if isinstance(owner.expr, code.Named) else None
     options = options_of(scope.context, symbol).by_name if symbol and type.is_built_in("tag") else {}
     if symbol and name.key in options:
+        scope.context.mentions[name.span] = options[name.key].span
         return Typed(code.Named((), f"{symbol.key}.{name.key}"), built_in_kind(scope, "option"))
     if name.key in HELD_LISTS:
         kind = built_in_kind(scope, HELD_LISTS[name.key])
@@ -193,6 +194,7 @@ def _disagree(fields: list[Field]) -> bool:
 
 
 def read_field(scope: Scope, expr: Expr, field: Field, name: s.Name) -> Typed:
+    scope.context.mentions[name.span] = field.name.span
     if field.keys:
         message = f"`{name.text}` holds one value for each {field.keys.name}"
         return scope.error("missing-value", message, name.span, f"say which: `{name.text}(…)`")

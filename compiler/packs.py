@@ -86,6 +86,7 @@ class Shelf:
     library: Path  # the folder of the shipped packs
     parse: Callable[[Source, bool, bool], File] = lambda source, is_shipped, with_examples: parse_file(source)
     edited: Mapping[Path, str] = Factory(dict)
+    within: Path | None = None  # if given, only shipped packs and the `.rules` files in this folder are read
 
 
 def load_shipped(shelf: Shelf) -> list[Unit]:
@@ -149,7 +150,10 @@ class Loader:
 
     def _files(self, unit: Unit, path: Path) -> list[Path]:
         files: list[Path] = []
-        for file in self._inside(path) if path.is_dir() else [path]:
+        is_closed = (
+            self.shelf.within and not unit.is_shipped and not path.resolve().is_relative_to(self.shelf.within)
+        )
+        for file in self._inside(path) if path.is_dir() and not is_closed else [path]:
             files.append(file)
             if len(files) > MAX_FILES_A_PACK:
                 help = f"a pack has at most {MAX_FILES_A_PACK} files; name the pack's own folder"
@@ -170,11 +174,18 @@ class Loader:
                 yield folder / path.relative_to(whole)
 
     def _parse(self, unit: Unit, path: Path, name: str) -> None:
-        text = read(path, name, self.shelf.edited.get(path.resolve()) if self.shelf.edited else None)
-        if isinstance(text, str):
-            self._add(unit, Source(name, text))
-        else:
-            self._refuse(unit, text)
+        whole, within = path.resolve(), self.shelf.within
+        if (
+            within
+            and not unit.is_shipped
+            and not (whole.is_relative_to(within) and is_rules_file(whole.name))
+        ):
+            help = "start the workbench on a folder that holds both"
+            return self._refuse(
+                unit, refusal("unreadable", "This is no `.rules` file of the open folder", name, help)
+            )
+        text = read(path, name, self.shelf.edited.get(whole))
+        return self._add(unit, Source(name, text)) if isinstance(text, str) else self._refuse(unit, text)
 
     def _add(self, unit: Unit, source: Source) -> None:
         unit.files.append(file := self.shelf.parse(source, unit.is_shipped, unit.path in self._tested))
@@ -261,7 +272,7 @@ class Loader:
             return None
         written = (plain_text(node) or "").replace("\\", "/")
         for path in (Path(os.path.normpath(folder / name)) for name in (written, f"{written}.rules")):
-            if written and os.path.exists(path):  # noqa: PTH110 (Path.exists raises on a name that is too long)
+            if written and (os.path.exists(path) or path in self.shelf.edited):  # noqa: PTH110 (Path.exists raises on a name that is too long)
                 return self._read(path)
         help = "a path starts from the folder of this file"
         self.report.error("unknown-pack", f"There is no file or folder at {node.span.text}", node.span, help)

@@ -74,6 +74,8 @@ def _phrase(scope: Scope, symbol: Symbol, line: s.Property) -> None:
         if not isinstance(part, str) and not (isinstance(part, s.Name) and part.key in names):
             message = f"The braces of a phrase hold the name of one of the values of `{symbol.name.text}`"
             scope.error("unknown-name", message, part.span, one_of(part.span.text.casefold(), names))
+        elif isinstance(part, s.Name):
+            scope.context.mentions[part.span] = symbol.node.parameters[names.index(part.key)].span
     scope.context.phrases[symbol] = text
 
 

@@ -183,6 +183,7 @@ def _add_field(context: Context, shape: Shape, where: Written, node: s.Field) ->
             help = "rename it, or give it the same type to change only its default"
             context.report.twice(f"the field `{node.name.text}`", node.span, old.name.span, help)
             return
+        context.mentions[node.name.span] = old.name.span
         field = evolve(old, low=low or old.low, high=high or old.high, initials=old.initials + initials)
     shape.fields[node.name.key] = field
 
@@ -193,6 +194,7 @@ def _set(context: Context, shape: Shape, written: Written, name: s.Name) -> None
     if shape.kind.is_built_in("duration"):
         settings = ("reads", "held-by", "given-by")
     if field and not field.is_parameter:
+        context.mentions[name.span] = field.name.span
         shape.fields[name.key] = evolve(field, initials=(*field.initials, written))
     elif name.key in settings:
         shape.settings[name.key] = (*shape.settings.get(name.key, ()), written)

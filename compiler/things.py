@@ -244,6 +244,7 @@ def _keyed(scope: Scope, values: tuple[s.Node, ...], type: Type, keys: Kind, ear
                 f"`{value.label.text}`", value.label.span, seen[value.label.key].span, "delete one"
             )
         else:
+            scope.context.symbols.meanings[value.label.span] = members[value.label.key]
             test = apply("is", key, code.Named((), members[value.label.key].key))
             rest = code.When((test, expressions.expect(scope, value.value, type), rest))
     return rest

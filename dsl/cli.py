@@ -26,6 +26,8 @@ _COMMANDS = (
     "diff",
     "book",
     "import",
+    "serve",
+    "lsp",
 )
 _MODULES = {"list": "listing", "import": "importing"}
 

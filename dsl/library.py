@@ -2,16 +2,16 @@
 
 import gc
 import os
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
 from attrs import evolve
 
 from .. import content
-from ..compiler.compile import Compiled, Entry, compile_packs, compile_sources
-from ..compiler.diagnostics import did_you_mean, listed
+from ..compiler.compile import Compiled, Entry, compile_packs, compile_sources, errors_in
+from ..compiler.diagnostics import Diagnostic, did_you_mean, listed
 from ..compiler.packs import Shelf, is_rules_file, rules_files, shipped_packs
 from . import cache
 
@@ -59,16 +59,34 @@ def packs_in(path: Path) -> list[Path]:
     return [pack for folder in folders for pack in packs_in(folder)] or [path]
 
 
+def stamps(files: Iterable[Path]) -> dict[Path, tuple[int, int]]:
+    """Something that changes whenever one of the files does."""
+    found = {}
+    for path in files:
+        with suppress(OSError):  # some editors save by deleting and renaming
+            status = path.stat()
+            found[path] = status.st_mtime_ns, status.st_size
+    return found
+
+
 def compile_together(
     paths: Sequence[Path],
     entries: Sequence[Entry] = (),
     *,
     examples: bool = True,
     edited: Mapping[Path, str] | None = None,
+    within: Path | None = None,
 ) -> Compiled:
     """`edited` holds texts that stand in for files, by their resolved paths."""
     with _without_collecting():
-        return compile_packs(paths, evolve(SHELF, edited=edited or {}), entries, examples=examples)
+        return compile_packs(
+            paths, evolve(SHELF, edited=edited or {}, within=within), entries, examples=examples
+        )
+
+
+def first_errors(pack: Path, file: Path, edited: Mapping[Path, str]) -> tuple[Diagnostic, ...]:
+    with _without_collecting():
+        return errors_in(pack, file, evolve(SHELF, edited=edited))
 
 
 def compile_saved(sources: Any, entries: Sequence[Entry] = ()) -> Compiled:

@@ -5,11 +5,11 @@ from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from jinja2 import Environment, FileSystemLoader, StrictUndefined, Template
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from ...runtime.model import TreeNode
 from ..prose.words import pieces, plain
-from .blocks import Book
+from .blocks import Book, Entry
 
 _ROW, _GAP, _LETTER, _PADDING = 30, 26, 6.8, 14
 
@@ -24,11 +24,17 @@ class Box(NamedTuple):
 
 def as_html(book: Book) -> str:
     keys = {entry.key for chapter in book.chapters for entry in chapter.entries if entry.key}
-    return template().render(book=book, keys=keys)
+    return _environment().get_template("book.html").render(book=book, keys=keys)
+
+
+def entry_as_html(entry: Entry) -> str:
+    """With no links."""
+    macros: Any = _environment().get_template("entry.html").make_module({"keys": ()})
+    return str(macros.article(entry, True))
 
 
 @cache
-def template() -> Template:
+def _environment() -> Environment:
     environment = Environment(
         loader=FileSystemLoader(Path(__file__).parent),
         autoescape=True,
@@ -42,7 +48,8 @@ def template() -> Template:
         "drawn": _drawn,
         "sort_of": lambda block: type(block).__name__,
     }
-    return environment.get_template("book.html", globals=helpers)
+    environment.globals.update(helpers)
+    return environment
 
 
 def _drawn(roots: Sequence[TreeNode]) -> tuple[list[Box], float, float]:

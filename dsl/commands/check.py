@@ -102,14 +102,7 @@ def _fix(pack: Path) -> None:
 
 
 def _stamps(packs: Iterable[Path]) -> dict[Path, tuple[int, int]]:
-    stamps = {}
-    for path in (file for pack in packs for file in (rules_files(pack) if pack.is_dir() else [pack])):
-        try:
-            status = path.stat()
-        except OSError:  # some editors save by deleting and renaming
-            continue
-        stamps[path] = status.st_mtime_ns, status.st_size
-    return stamps
+    return library.stamps(file for pack in packs for file in (rules_files(pack) if pack.is_dir() else [pack]))
 
 
 def _wait_for_a_change(packs: list[Path], stamps: dict[Path, tuple[int, int]]) -> None:

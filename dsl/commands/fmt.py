@@ -1,18 +1,15 @@
 """`rulebrew fmt`"""
 
 import difflib
-import re
 from pathlib import Path
 
 import click
 
-from ...compiler.diagnostics import Diagnostic, Report, counted
+from ...compiler.diagnostics import counted
 from ...compiler.packs import rules_files
-from ...compiler.reading import read, refusal
-from ...grammar.formatter import MeaningChangedError, formatted
-from ...grammar.parser import parse_file
-from ...grammar.source import Source
+from ...compiler.reading import read
 from .. import reports, terminal
+from ..laying_out import laid_out
 from . import options
 
 
@@ -31,7 +28,7 @@ def fmt(paths: list[Path], only_check: bool, diff: bool) -> None:
     changed = broken = 0
     for path in files:
         old = read(path, str(path))
-        new = _laid_out(str(path), old) if isinstance(old, str) else (old,)
+        new = laid_out(str(path), old) if isinstance(old, str) else (old,)
         if not isinstance(new, str):
             reports.show(new)
             broken += 1
@@ -55,18 +52,3 @@ def fmt(paths: list[Path], only_check: bool, diff: bool) -> None:
     summary = ", ".join(f"{counted(count, 'file')} {state}" for state, count in counts.items() if count)
     terminal.result(f"{summary or 'There are no .rules files here'}.")
     raise SystemExit(1 if broken or (changed and (only_check or diff)) else 0)
-
-
-def _laid_out(name: str, text: str) -> str | tuple[Diagnostic, ...]:
-    """Windows line ends and a byte-order mark are kept, since an editor would only put them back."""
-    file, report = parse_file(Source(name, text)), Report()
-    for mistake in file.mistakes:
-        report.mistake(mistake)
-    try:
-        if file.mistakes:
-            return report.sorted()
-        ending = "\r\n" if re.match(r"[^\n]*\r\n", text) else "\n"
-        return "\ufeff" * text.startswith("\ufeff") + "".join(line + ending for line in formatted(file))
-    except (MeaningChangedError, RecursionError):
-        help = "it is left as it is; split its longest lines"
-        return (refusal("limit", "This file cannot be laid out without changing its meaning", name, help),)

@@ -9,22 +9,10 @@ import click
 from ...grammar.parser import parse_file
 from ...grammar.source import Source, fold
 from .. import library, terminal
+from ..starters import starter
 from ..testing.snapshots import SnapshotFileError
 from ..testing.suite import Suite
 from . import options
-
-STARTERS = Path(__file__).parent.parent / "starters"
-
-
-def starter(name: str, title: str, used: str | None) -> str:
-    """`used` is as it stands on a `uses` line."""
-    stem = (
-        "alone" if used is None else used if (STARTERS / f"{used}.rules") in STARTERS.iterdir() else "other"
-    )
-    words = {"NAME": name, "TITLE": re.sub(r'(["“”\\{])', r"\\\1", title), "USED": used or ""}
-    return re.sub(
-        "|".join(words), lambda found: words[found[0]], (STARTERS / f"{stem}.rules").read_text("utf-8")
-    )
 
 
 @click.command(short_help="Start a pack of your own.")

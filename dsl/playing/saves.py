@@ -41,12 +41,12 @@ class Saver:
         """With a move on each line."""
         if (moves := self.session.moves) is not self._moves:  # an undo starts a new list
             self._moves, self._lines = moves, []
-        self._lines += [json.dumps(_encoded(move)) for move in moves[len(self._lines) :]]
+        self._lines += [json.dumps(encoded(move)) for move in moves[len(self._lines) :]]
         listed, own_dice = ",\n".join(self._lines), json.dumps(self.session.own_dice)
         return f'{self._head}, "own_dice": {own_dice},\n"moves": [\n{listed}\n],\n"rules": {self._rules}}}\n'
 
 
-def _encoded(move: Move) -> dict[str, Any]:
+def encoded(move: Move) -> dict[str, Any]:
     match move:
         case Rolled():
             return {"roll": move.dice, "faces": move.faces} | ({"typed": True} if move.typed else {})
@@ -73,10 +73,12 @@ def read(text: str) -> Save:
             "moves": list(moves),
             "rules": rules,
         }:
-            return Save(
-                expression, seed, own_dice, rules, [_decoded(one, at) for at, one in enumerate(moves, 1)]
-            )
+            return Save(expression, seed, own_dice, rules, decoded(moves))
     raise SaveError("is damaged, or is not a save: a part of it is missing")
+
+
+def decoded(moves: list[Any]) -> list[Move]:
+    return [_decoded(one, number) for number, one in enumerate(moves, 1)]
 
 
 def _decoded(move: Any, number: int) -> Move:

@@ -4,6 +4,7 @@ import re
 import sys
 import tempfile
 import tracemalloc
+from itertools import count
 from pathlib import Path
 
 from lark import Lark, Token
@@ -82,13 +83,13 @@ def against_lark():
     print(f"checking Orcus, {ours:.2f} s, against a bare Lark parse: {ours / bare:.2f}x (goal: at most 3)")
 
 
-def copies(folder, count):
+def copies(folder, number):
     """The tavern game over and over in one pack, with each copy's names made its own."""
     text = TAVERN[TAVERN.index("names damage-type") :]
     names = {"blunt", "fire", *re.findall(r"(?m)^(?!example)[a-z]+ ([a-z-]+)", text)}
     pattern = re.compile(rf"(?<![\w-])({'|'.join(sorted(names, key=len, reverse=True))})(?![\w-])")
-    path = folder / f"copies-{count}.rules"
-    parts = (pattern.sub(rf"\1-x{n}", text).replace('example "', f'example "{n} ') for n in range(count))
+    path = folder / f"copies-{number}.rules"
+    parts = (pattern.sub(rf"\1-x{n}", text).replace('example "', f'example "{n} ') for n in range(number))
     path.write_text("\n".join(parts), "utf-8")
     return path
 
@@ -118,6 +119,22 @@ def homebrew(folder):
     print(f"a ten-line homebrew, {ours:.2f} s, against the imports alone: {ratio:.2f}x (goal: at most 3)")
 
 
+def after_an_edit():
+    """What the language server does between a keystroke and its first diagnostics."""
+    path, rounds = (ORCUS / "attacks.rules").resolve(), count()
+    text = path.read_text("utf-8")
+
+    def edit():
+        edited = {path: text.replace("let face = roll d20", f"let face = roll d20 + slip{next(rounds)}")}
+        assert len(library.first_errors(ORCUS, path, edited)) == 1
+
+    edit()
+    (ours, cold), _ = in_turn(edit, lambda: output("env", "RULEBREW_NO_CACHE=1", *RULEBREW, "check", "orcus"))
+    print(
+        f"diagnostics after an edit, {ours:.2f} s, against a cold check: {ours / cold:.2f}x (goal: at most 0.2)"
+    )
+
+
 def resuming(folder, answers=10_000):
     (path := folder / "tavern.rules").write_text(TAVERN, "utf-8")
     game = dsl.load(path).play(f"hold-your-drink({answers + 1})", seed=1)
@@ -137,6 +154,7 @@ def resuming(folder, answers=10_000):
 if __name__ == "__main__":
     prepare()
     against_lark()
+    after_an_edit()
     with tempfile.TemporaryDirectory() as scratch:
         growth(Path(scratch))
         homebrew(Path(scratch))

@@ -1,0 +1,72 @@
+"""`rulebrew serve`"""
+
+import secrets
+import socket
+import webbrowser
+from contextlib import suppress
+from pathlib import Path
+
+import click
+
+from ...compiler.packs import is_rules_file, rules_files
+from .. import library, terminal
+from ..starters import starter
+from ..workbench.folder import Folder
+from . import options
+
+_USUAL_PORT = 8765  # the browser keeps unsaved text by address, so the same one is used whenever it is free
+_STARTER = "my-pack.rules"
+
+
+@click.command(short_help="Write rules in the browser, with live results.")
+@click.argument("path", required=False)
+@click.option(
+    "--port", type=click.IntRange(0, 65535), metavar="N", help=f"Listen here, not on {_USUAL_PORT}."
+)
+@click.option("--no-browser", is_flag=True, help="Only print the address.")
+def serve(path: str | None, port: int | None, no_browser: bool) -> None:
+    """Open the workbench on PATH: a .rules file, or a folder of them.
+
+    With no PATH it opens a starter, and with a shipped pack's name a starter that uses that pack.
+    """
+    import uvicorn
+
+    from ..workbench.app import Workbench
+
+    folder = _folder(options.located(None, None, [path])[0] if path else None)
+    listener = _listener(port)
+    port, token = listener.getsockname()[1], secrets.token_urlsafe(24)
+    assert port
+    terminal.result(address := f"http://127.0.0.1:{port}/#{token}")
+    terminal.aside("The workbench is at that address, on this computer only. Ctrl-C stops it.")
+    if not no_browser:
+        webbrowser.open(address)
+    config = uvicorn.Config(
+        Workbench(folder, port, token).app, log_level="critical", timeout_graceful_shutdown=1
+    )
+    with suppress(KeyboardInterrupt):
+        uvicorn.Server(config).run([listener])
+
+
+def _folder(path: Path | None) -> Folder:
+    if path is None or path.parent == library.SHIPPED:
+        return Folder(Path.cwd().resolve(), _STARTER, starter("my-pack", "My pack", path and path.name))
+    whole = path.resolve()
+    if whole.is_dir():
+        return (
+            Folder(whole)
+            if any(rules_files(whole))
+            else Folder(whole, _STARTER, starter("my-pack", "My pack", None))
+        )
+    if not is_rules_file(whole.name):
+        raise click.UsageError(terminal.safe(f"{path} is not a .rules file."))
+    return Folder(whole.parent, whole.name)
+
+
+def _listener(port: int | None) -> socket.socket:
+    try:
+        return socket.create_server(("127.0.0.1", _USUAL_PORT if port is None else port))
+    except OSError as error:
+        if port is None:
+            return _listener(0)
+        raise click.UsageError(f"Port {port} cannot be used: {error.strerror}") from None

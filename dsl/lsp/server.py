@@ -1,0 +1,111 @@
+"""The server's state, and the diagnostics that it publishes."""
+
+import asyncio
+from collections.abc import Iterable
+from importlib.metadata import version
+from pathlib import Path
+
+from lsprotocol import types
+from pygls import uris
+from pygls.lsp.server import LanguageServer
+
+from ...compiler.diagnostics import Diagnostic
+from ...grammar.source import Source
+from .. import library
+from ..editing.workspace import Analysis, Workspace
+from .positions import Positions
+
+_PAUSE = 0.3  # seconds without a key, before the whole pack is checked
+_SEVERITIES = {
+    "error": types.DiagnosticSeverity.Error,
+    "warning": types.DiagnosticSeverity.Warning,
+    "note": types.DiagnosticSeverity.Information,
+}
+
+
+class Server(LanguageServer):
+    def __init__(self) -> None:
+        # Whole texts, since pygls would also count a form feed or U+2028 as the end of a line.
+        super().__init__("rulebrew", version("rulebrew"), types.TextDocumentSyncKind.Full)
+        self.files = Workspace()
+        self._uris: dict[Path, str] = {}  # as the client spells them
+        self._marked: set[Path] = set()
+        self._timer: asyncio.TimerHandle | None = None
+
+    @property
+    def positions(self) -> Positions:
+        return Positions(self.workspace.position_codec.client_num_units)
+
+    def path_of(self, uri: str) -> Path:
+        """A buffer that was never saved is a pack of its own."""
+        if written := uri.startswith("file:") and uris.to_fs_path(uri):
+            path = Path(written).resolve()
+        else:
+            path = Path(f"{''.join(filter(str.isalnum, uri))}.rules").resolve()
+            self.files.keep_apart(path)
+        self._uris[path] = uri
+        return path
+
+    def uri_of(self, path: Path) -> str:
+        return self._uris.get(path) or path.as_uri()
+
+    def at(self, uri: str, position: types.Position) -> tuple[Analysis, Path, int, int]:
+        lines = self.lines_of(path := self.path_of(uri))
+        line = min(position.line, len(lines) - 1)
+        return (
+            self.files.analysis(path),
+            path,
+            line + 1,
+            self.positions.column(lines[line], position.character),
+        )
+
+    def lines_of(self, path: Path) -> list[str]:
+        return Source("", self.files.edited.get(path, "")).lines
+
+    def changed(self, path: Path) -> None:
+        """The file's own errors go out at once, and all else once the typing pauses."""
+        if errors := library.first_errors(self.files.pack_of(path), path, self.files.edited):
+            self._publish(path, [self.converted(one, {}) for one in errors])
+            self._marked.add(path)
+        if self._timer:
+            self._timer.cancel()
+        self._timer = asyncio.get_running_loop().call_later(_PAUSE, self.check_all)
+
+    def check_all(self) -> None:
+        found: dict[Path, list[types.Diagnostic]] = {path: [] for path in self.files.edited}
+        for pack in dict.fromkeys(map(self.files.pack_of, self.files.edited)):
+            analysis = self.files.analysis_of(pack)
+            for one in analysis.diagnostics:
+                path = analysis.paths.get(one.place.file) if one.place else None
+                shown = found.setdefault(
+                    path or next(file for file in self.files.edited if self.files.pack_of(file) == pack), []
+                )
+                if (converted := self.converted(one, analysis.paths)) not in shown:
+                    shown.append(converted)
+        for path in {*found, *self._marked}:
+            self._publish(path, found.get(path, []))
+        self._marked = {path for path in found if found[path]}
+
+    def converted(self, one: Diagnostic, paths: dict[str, Path]) -> types.Diagnostic:
+        related = [
+            types.DiagnosticRelatedInformation(
+                types.Location(self.uri_of(paths[place.file]), self.positions.of_place(place)), label
+            )
+            for place, label in one.related
+            if place.file in paths
+        ]
+        return types.Diagnostic(
+            self.positions.of_place(one.place)
+            if one.place
+            else types.Range(types.Position(0, 0), types.Position(0, 0)),
+            "\n".join(filter(None, [one.message, str(one.help)])),
+            _SEVERITIES[one.severity],
+            one.code,
+            source="rulebrew",
+            related_information=related or None,
+        )
+
+    def _publish(self, path: Path, diagnostics: Iterable[types.Diagnostic]) -> None:
+        self.text_document_publish_diagnostics(
+            types.PublishDiagnosticsParams(self.uri_of(path), list(diagnostics))
+        )

@@ -1,0 +1,16 @@
+// Starts `rulebrew lsp` for .rules files.
+const vscode = require("vscode");
+const { LanguageClient } = require("vscode-languageclient/node");
+
+let client;
+
+exports.activate = () => {
+  const command = vscode.workspace.getConfiguration("rulebrew").get("command");
+  client = new LanguageClient("rulebrew", "Rulebrew", { command, args: ["lsp"] }, {
+    documentSelector: [{ language: "rulebrew" }],
+    synchronize: { fileEvents: vscode.workspace.createFileSystemWatcher("**/*.rules") },
+  });
+  return client.start();
+};
+
+exports.deactivate = () => client?.stop();

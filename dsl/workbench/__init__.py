@@ -1,0 +1,1 @@
+"""The browser workbench: `app` serves the page, `folder` keeps its files, and `workers` run its `jobs`."""

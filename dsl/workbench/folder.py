@@ -1,0 +1,89 @@
+"""The `.rules` files that the workbench may read and write."""
+
+from hashlib import sha256
+from itertools import islice
+from pathlib import Path
+
+from attrs import frozen
+
+from ...compiler.packs import MAX_FILES_A_PACK, is_rules_file, rules_files
+from ...compiler.reading import MAX_FILE_BYTES, read
+from ...grammar.source import Source
+from .. import files, library
+
+
+class RefusedError(Exception):
+    def __init__(self, status: int, message: str) -> None:
+        self.status, self.message = status, message
+
+
+@frozen
+class Folder:
+    """A file is named by its path from `root`, and a shipped one by `shipped:PACK/FILE`."""
+
+    root: Path
+    only: str | None = None  # the one file that is open, if it is not the whole folder
+    starter: str = ""  # the text of that file, if it is not there yet
+
+    def names(self) -> list[str]:
+        if self.only:
+            return [self.only]
+        inside = (path for path in rules_files(self.root) if path.resolve().is_relative_to(self.root))
+        return [path.relative_to(self.root).as_posix() for path in islice(inside, MAX_FILES_A_PACK)]
+
+    def shipped(self) -> dict[str, Path]:
+        paths = (path for pack in library.shipped().values() for path in rules_files(pack))
+        return {f"shipped:{path.relative_to(library.SHIPPED).as_posix()}": path.resolve() for path in paths}
+
+    def path(self, name: str, *, to_write: bool = False) -> Path:
+        """Raises RefusedError for anything but a `.rules` file in the folder."""
+        if name.startswith("shipped:") and not to_write and name in (shipped := self.shipped()):
+            return shipped[name]
+        try:
+            path = (self.root / name).resolve()
+        except (OSError, ValueError):
+            path = self.root
+        if (
+            ":" in name
+            or not path.is_relative_to(self.root)
+            or not is_rules_file(path.name)
+            or self.only not in (None, name)
+        ):
+            raise RefusedError(403, "Only the .rules files of the open folder can be used.")
+        return path
+
+    def load(self, name: str) -> tuple[str, str | None]:
+        """Its text with plain line ends, and its version, which is None if it is not there."""
+        if not (path := self.path(name)).exists():
+            return self.starter, None
+        text = self._read(path, name)
+        return "\n".join(Source(name, text).lines), _version(text)
+
+    def save(self, name: str, text: str, version: str | None) -> str:
+        """Only over the `version` that was loaded. Line ends and a byte-order mark stay as they were."""
+        path = self.path(name, to_write=True)
+        old = self._read(path, name) if path.exists() else None
+        if old is not None and _version(old) != version:
+            raise RefusedError(409, f"{name} has been changed on disk since it was opened here.")
+        text = "\ufeff" * (old or "").startswith("\ufeff") + text.replace(
+            "\n", "\r\n" if "\r\n" in (old or "") else "\n"
+        )
+        if len(text.encode(errors="replace")) > MAX_FILE_BYTES:
+            raise RefusedError(413, f"A file holds at most {MAX_FILE_BYTES:,} bytes.")
+        try:
+            path.parent.mkdir(parents=True, exist_ok=True)
+            files.write_text(path, text)
+        except (OSError, UnicodeError) as error:
+            raise RefusedError(
+                422, f"{name} cannot be written: {getattr(error, 'strerror', error)}."
+            ) from None
+        return _version(text)
+
+    def _read(self, path: Path, name: str) -> str:
+        if not isinstance(text := read(path, name), str):
+            raise RefusedError(422, f"{name}: {text.message}; {text.help}.")
+        return text
+
+
+def _version(text: str) -> str:
+    return sha256(text.encode()).hexdigest()
