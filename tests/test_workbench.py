@@ -16,6 +16,12 @@ TAVERN = (Path(__file__).parent.parent / "docs/examples/tavern.rules").read_text
 CHROMIUM = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None)
 ENDLESS = "\nrule dither\n  let n = 0\n  repeat 400 times, set n to remainder(n * 7 + roll d100, 1000003)\n  result n\n"
 
+PASTE = """text => {
+  const clipboardData = new DataTransfer();
+  clipboardData.setData("text/plain", text);
+  document.activeElement.dispatchEvent(new ClipboardEvent("paste", { clipboardData, bubbles: true, cancelable: true }));
+}"""
+
 expect.set_options(timeout=30_000)
 
 
@@ -93,7 +99,7 @@ def page(browser, served):
 def append(page, text):
     page.locator(".cm-content").focus()
     page.keyboard.press("Control+End")
-    page.keyboard.insert_text(text)
+    page.evaluate(PASTE, text)
 
 
 @pytest.mark.parametrize(
@@ -180,7 +186,8 @@ def test_play_undo_and_a_replay_after_an_edit(page):
 
 def test_unsaved_text_survives_a_reload_and_a_save_overwrites_nothing(page, served):
     path = served[0] / "game.rules"
-    append(page, "# mine")
+    append(page, "")
+    page.keyboard.type("\n# mine")
     path.write_text(TAVERN + "# theirs", "utf-8")
     page.reload()
     expect(page.locator("#status")).to_have_text("Not saved")
@@ -189,7 +196,7 @@ def test_unsaved_text_survives_a_reload_and_a_save_overwrites_nothing(page, serv
     assert path.read_text("utf-8").endswith("# theirs")
     page.get_by_role("button", name="Save mine over it").click()
     expect(page.locator("#status")).to_have_text("Saved")
-    assert path.read_text("utf-8") == TAVERN + "# mine"
+    assert path.read_text("utf-8") == TAVERN + "\n# mine"
 
 
 def test_a_long_computation_holds_nothing_up_and_can_be_cancelled(page):

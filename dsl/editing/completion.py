@@ -225,7 +225,7 @@ class _Place:
                 ]
             if (setting := re.match(rf"({_WORD}):", text)) and (field := shape.fields.get(setting[1])):
                 return (one for one in self._values(field.keys or field.type) if one.sort != "local")
-        if not last:
+        if not last.strip():
             starts = (
                 (*_CLAUSES, "instead")
                 if self.word == "tag" and "," not in text

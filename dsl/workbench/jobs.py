@@ -130,7 +130,7 @@ class Jobs:
         return {"examples": results}
 
     def play(self, request: Json) -> Json:
-        """The page keeps the moves. They are made again on the text as it is, before an `answer` or `undo`."""
+        """The page keeps the moves. They are made again on the new text, before an `answer` or `undo`."""
         session = Session(self.compiled, request["expression"], request["seed"])
         difference = session.replay(saves.decoded(request["moves"]))
         note = difference and f"The edit parts from your game at move {session.replayed + 1}: {difference}."

@@ -7,6 +7,10 @@ from rulebrew.dsl.book.chapters import book_of
 from rulebrew.dsl.book.pages import as_html
 from rulebrew.dsl.book.texts import as_markdown
 from rulebrew.dsl.changes import compare
+from rulebrew.dsl.editing.completion import suggestions
+from rulebrew.dsl.editing.highlighting import highlights
+from rulebrew.dsl.editing.navigation import hover, outline
+from rulebrew.dsl.editing.workspace import Workspace
 from rulebrew.dsl.library import compile_together
 from rulebrew.dsl.reports import render, render_failure
 from rulebrew.dsl.running import run_example
@@ -98,3 +102,18 @@ def exercise(path):
         if error := run_example(compiled.game, example).error:
             told.append(render_failure(error))
     return told
+
+
+def edit(path, random):
+    """Ask all that an editor would, at some places of a file."""
+    workspace = Workspace()
+    workspace.keep_apart(path)
+    analysis = workspace.analysis(path)
+    if path in analysis.files:
+        lines = analysis.files[path].source.lines
+        assert list(highlights(analysis, path)) or not analysis.files[path].declarations
+        assert all(name for name, *_ in outline(analysis.files[path]))
+        for line in random.choices(range(1, len(lines) + 1), k=20):
+            column = random.randint(1, len(lines[line - 1]) + 1)
+            assert suggestions(analysis, path, lines, line, column)[0] <= column
+            hover(analysis, path, line, column)

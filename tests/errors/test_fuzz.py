@@ -5,7 +5,7 @@ from pathlib import Path
 from random import Random
 
 import pytest
-from errors.mutants import exercise, mutate
+from errors.mutants import edit, exercise, mutate
 
 ROOT = Path(__file__).parent.parent.parent
 SAMPLES = [ROOT / "docs/examples/tavern.rules", *sorted(ROOT.glob("tests/language/*.rules"))]
@@ -19,7 +19,9 @@ def test_only_diagnostics_come_out(write, sample):
     write("world.rules", (ROOT / "tests/lints/world.rules").read_text("utf-8"))
     for seed in range(ROUNDS if sample.parent.name == "language" else ROUNDS // 4):
         mutant = mutate(text, Random(f"{sample.stem} {seed}"))
-        told += exercise(write("mutant.rules", mutant))
+        told += exercise(path := write("mutant.rules", mutant))
+        if not seed:
+            edit(path.resolve(), Random(sample.stem))
     assert told or sample.parent.name != "language"
 
     assert not any(
