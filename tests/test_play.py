@@ -64,6 +64,12 @@ def test_it_asks_in_the_games_words_and_takes_numbers_names_and_faces(play):
     assert printed.endswith("The ogre takes 4 blunt damage\nThe ogre takes 5 blunt damage\nResult: true\n")
 
 
+def test_enter_has_the_rest_of_the_dice_rolled(play):
+    printed = play(["1", "1", ""], "2d2rr1", "--own-dice")
+    assert "Roll d2, the next die of 2d2rr1" in printed
+    assert printed.endswith("Result: 4\n")
+
+
 def test_a_seed_rolls_as_in_run(play, command):
     log = command("run", *SAVED[:5], "--json")["log"]
     assert [line for line in play(["auto"], *SAVED[:5]).splitlines() if line in log] == log

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from textwrap import dedent
-from typing import Any
 
 from ...compiler import trees
 from ...compiler.compile import Compiled
@@ -15,26 +14,18 @@ from ...grammar import syntax as s
 from ...grammar.layout import last_line_under
 from ...grammar.source import fold
 from ...grammar.unparsing import price
-from ...runtime import code, model
-from ...runtime.errors import RuleError
+from ...runtime import model
 from ...runtime.game import Game
-from ...runtime.things import Thing
-from ...runtime.wording import worded
-from .. import facts, views
+from .. import views
 from ..prose import clauses, statements
 from ..prose.values import Voice
 from ..prose.words import capital, joined, link, plain, sentence, spaced
-from .blocks import Block, Diagram, Entry, Grid, Item, Items, Paragraph, Source
+from .blocks import Block, Diagram, Entry, Item, Items, Paragraph, Source
+from .grids import action_blocks, table_blocks
+from .stat_blocks import fields_of
 
 _LONGEST_PROSE = 260  # characters for one hook or rule, past which its source says it better
 _TANGLED = re.compile(r"'s [\w ]{1,20}'s |that one's|\(whether|, if .*, if |\(\(| the \w+'s \w+ing\b")
-_LABELS = {
-    "infliction": "Infliction cost",
-    "power": "Power cost",
-    "max-power-level": "Highest power level",
-    "max-stacks": "Stacks up to",
-    "has": "Has",
-}
 
 
 def entry_of(compiled: Compiled, key: str) -> Entry:
@@ -50,7 +41,7 @@ def entry_of(compiled: Compiled, key: str) -> Entry:
         case model.ConditionTree():
             blocks += _tree(context, symbol, declaration)
         case model.Table():
-            blocks += _table(context, symbol, declaration)
+            blocks += table_blocks(context, symbol, declaration)
         case model.Vocabulary() if symbol.category == "names":
             blocks.append(Paragraph(sentence(joined(map(spaced, declaration.entries)))))
         case model.Vocabulary():
@@ -136,7 +127,7 @@ def _lines_of(node: s.Node) -> str:
 def _thing(compiled: Compiled, game: Game, symbol: Symbol, blueprint: model.Blueprint) -> Iterator[Block]:
     context = compiled.context
     voice = clauses.voice_in(context, symbol)
-    fields = list(_fields(game, voice, symbol, blueprint))
+    fields = list(fields_of(game, voice, symbol, blueprint))
     if not blueprint.parameters:
         shown = views.said(compiled, game.opening(), game.named(blueprint.key))
         fields += [Item("; ".join(lines), title) for title, lines in shown]
@@ -146,79 +137,7 @@ def _thing(compiled: Compiled, game: Game, symbol: Symbol, blueprint: model.Blue
     if isinstance(blueprint, model.Tag):
         yield Items(tuple(_options(context, blueprint.options, 0)))
     elif isinstance(blueprint, model.Action):
-        yield from _action(game, voice, symbol, blueprint)
-
-
-def _fields(game: Game, voice: Voice, symbol: Symbol, blueprint: model.Blueprint) -> Iterator[Item]:
-    """Those that it sets, and those that are worked out for it. A default that all share is left out."""
-    context, values = voice.context, facts.fields_of(game, blueprint)
-    shape = shape_of(context, symbol)
-    own = {line.name.key: line for _, line in symbol.lines() if isinstance(line, s.Property)}
-    for spec in blueprint.fields:
-        label, value = _LABELS.get(spec.name) or capital(spaced(spec.name)), values.get(spec.name)
-        is_cost = isinstance(blueprint, model.Effect) and spec.name in ("infliction", "power")
-        if (
-            spec.name == "lines"
-            or (spec.name == "power" and values.get("max-power-level") == 0)
-            or (spec.name == "max-power-level" and value in (0, -1))
-        ):
-            continue
-        if spec.name in own and (
-            spec.name not in values or isinstance(value, dict) or isinstance(own[spec.name].values[0], s.Call)
-        ):
-            yield Item(", ".join(map(voice.value, own[spec.name].values)), label)
-        elif spec.name in values and (
-            spec.name in own
-            or is_cost
-            or (
-                type(value) is int
-                and value
-                and not isinstance(spec.initial, code.Const)
-                and not isinstance(spec.high, str)
-            )
-        ):
-            yield Item(_value(game, value), label)
-        elif is_cost:
-            yield Item("depends on what is chosen", label)
-    if has := [node for written in shape.settings.get("has", ()) for node in written.values]:
-        yield Item(joined(map(voice.value, has)), "Has")
-    if isinstance(blueprint, model.Trait):
-        tree = context.symbols.by_key.get(getattr(blueprint, "tree", None) or "")
-        if lasts := shape.setting("lasts") or (tree and trees.setting(context, tree, "lasts")):
-            yield Item(
-                re.sub(
-                    r"^for |^(\0[^\0]*\0)?\((.*)\)(\0?)$", r"\1\2\3", statements.until(voice, lasts.values[0])
-                ),
-                "Lasts",
-            )
-        elif isinstance(blueprint, model.Effect):
-            yield Item("instant", "Lasts")
-        if tree:
-            above = [voice.title(context.symbols.by_key[key]) for key in _ancestors(context, symbol.key)]
-            yield Item(
-                link(tree.key, spaced(tree.name.text))
-                + f", after {joined(above)}, which it includes" * bool(above),
-                "Tree",
-            )
-
-
-def _ancestors(context: Context, key: str) -> list[str]:
-    parent = trees.places(context)[key].parent
-    return [*_ancestors(context, parent), parent] if parent else []
-
-
-def _value(game: Game, value: Any) -> str:
-    if isinstance(value, Thing):
-        try:
-            words = worded(game.opening(), value)
-        except RuleError:  # its `reads` line needs a game that is under way
-            words = ""
-        return link(value.template.blueprint.key, words or spaced(value.name))
-    if isinstance(value, tuple):
-        return ("; " if any(isinstance(one, str) for one in value) else ", ").join(
-            _value(game, one) for one in value
-        ) or "none"
-    return ("yes" if value else "no") if isinstance(value, bool) else worded(game.opening(), value)
+        yield from action_blocks(game, voice, symbol, blueprint)
 
 
 def _options(context: Context, options: Sequence[model.Option], depth: int) -> Iterator[Item]:
@@ -233,36 +152,6 @@ def _options(context: Context, options: Sequence[model.Option], depth: int) -> I
         )
         yield Item(text, capital(spaced(option.name)), "+" * bool(depth) + cost, depth)
         yield from _options(context, option.upgrades, depth + 1)
-
-
-def _action(game: Game, voice: Voice, symbol: Symbol, action: model.Action) -> Iterator[Block]:
-    steps = [
-        ("enhance " if line.enhances else "inflict ")
-        + voice.value(line.effect)
-        + " repeatedly" * line.repeats
-        for _, line in symbol.lines()
-        if isinstance(line, s.ActionLine)
-    ]
-    if steps:
-        yield Paragraph(sentence(f"points are paid in this order: {', then '.join(steps)}"))
-    if results := facts.results_of(game, action):
-        shown, ends = results[:8], [points - 1 for points, _ in results[1:]]
-        rows = [
-            (_points(points, end), _outcome(game, levels))
-            for (points, levels), end in zip(shown, [*ends, None], strict=False)
-        ]
-        yield Grid(("Points", "Result"), (*rows, *[("more", "And so on")] * (len(results) > len(shown))))
-
-
-def _points(first: int, last: int | None) -> str:
-    return f"{first}+" if last is None else str(first) if first == last else f"{first}–{last}"
-
-
-def _outcome(game: Game, levels: dict[Thing, int]) -> str:
-    each = (
-        _value(game, effect) + f" at power level {level}" * bool(level) for effect, level in levels.items()
-    )
-    return capital(joined(each))
 
 
 def _tree(context: Context, symbol: Symbol, tree: model.ConditionTree) -> Iterator[Block]:
@@ -288,45 +177,6 @@ def _tree(context: Context, symbol: Symbol, tree: model.ConditionTree) -> Iterat
     yield Items(tuple(items(tree.roots, [])))
     if lasts := trees.setting(context, symbol, "lasts"):
         yield Paragraph(sentence(f"these last {statements.until(voice, lasts.values[0])}"))
-
-
-def _table(context: Context, symbol: Symbol, table: model.Table) -> Iterator[Block]:
-    voice = Voice(context)
-    dice = [
-        voice.value(line.values[0])
-        for _, line in symbol.lines()
-        if isinstance(line, s.Property) and line.name.key == "roll"
-    ]
-    keys = dice[-1:] + [capital(spaced(one.name.text)) for one in symbol.node.keys]
-    chances = facts.chances_of(table)
-    columns = [
-        capital(spaced(one)) if not one[:1].isdigit() and one[:1] not in "+-" else one
-        for one in table.columns
-    ] or ["Result"]
-    if len(keys) == 2:
-        yield Paragraph(f"The columns go by {voice.noun((key := symbol.node.keys[-1].name).text, key.span)}.")
-    rows = []
-    for (row, node), chance in zip(facts.row_nodes(symbol, table), chances, strict=True):
-        cells = [
-            capital(plain_text(one) or voice.value(one).strip("“”"))
-            if not isinstance(one, s.Dice | s.Chain)
-            else voice.value(one)
-            for one in node.values
-        ]
-        cells = cells or [sentence(statements.orders(voice, node.body)), *[""] * (len(columns) - 1)]
-        label = ", ".join(
-            str(key).replace("-", "–")
-            if isinstance(key, model.Band) and (key.low or 0) > 0
-            else capital(spaced(facts.key_text(key)))
-            if not isinstance(key, model.Band)
-            else str(key)
-            for key in row.keys
-        )
-        first = row.keys[0]
-        order = (first.low is not None, first.low or 0) if isinstance(first, model.Band) else (True, 0)
-        rows.append((order, (label, *cells, *([] if chance is None else [f"{float(chance):.1%}"]))))
-    header = (keys[0], *columns, *["Chance"] * (chances[0] is not None))
-    yield Grid(header, tuple(cells for _, cells in sorted(rows, key=lambda one: one[0])))
 
 
 def _procedure(context: Context, symbol: Symbol, rule: model.Rule) -> Iterator[Block]:

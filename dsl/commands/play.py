@@ -10,6 +10,7 @@ import click
 from attrs import evolve
 
 from ...compiler.compile import Entry
+from ...runtime.errors import RuleError
 from .. import terminal
 from ..playing import saves
 from ..playing.session import Session
@@ -69,8 +70,11 @@ def play(
     try:
         table.play(is_resumed=bool(resume))
     except KeyboardInterrupt:
+        table.save()  # `auto` saves only when it is done
         terminal.aside()
         status = 130
+    except RuleError as error:  # from wording a question
+        options.fail(error, False)
     if session.error:
         options.fail(session.error, False)
     if not session.is_over:

@@ -36,22 +36,16 @@ def escaped(text: str) -> str:
 
 def name_from(text: str, noun: str = "") -> str:
     """A name of the language, as near as can be. `noun` makes up for one that cannot stand alone."""
-    kept = "".join(
-        one if one == "'" or unicodedata.category(one)[0] in "LM" or one in "0123456789" else " "
+    letters = (
+        one if one in "'0123456789" or unicodedata.category(one)[0] in "LM" else " "
         for one in text.translate(LOOKALIKES)
     )
     name = ""
-    for word in filter(
-        None, (re.sub(r"^'+|'+$|'+(?=[\d'])|(?<=')\w*?\d\w*", "", word) for word in kept.split())
-    ):
-        is_glued = re.match(r"\d|[dD](\d|[fF]$)", word)  # no part may start with a digit, or look like dice
-        name = (
-            f"{name or noun or 'n'}{'_' * (not name.endswith(tuple('abcefghijklmnopqrstuvwxyz')))}{word}"
-            if is_glued
-            else f"{name}-{word}".lstrip("-")
-        )
-    return (
-        f"{name}-{noun}".strip("-")
-        if not name or name.casefold() in (*RESERVED, "true", "false", "none")
-        else name
-    )
+    for word in "".join(letters).split():
+        word = word.replace("'", "") if re.search(r"\d|''", word) else word.strip("'")
+        if re.match(r"\d|[dD](\d|[fF]$)", word):  # no part may start with a digit, or look like dice
+            name = f"{name or noun or 'n'}_{word}"
+        elif word:
+            name = f"{name}-{word}".lstrip("-")
+    is_taken = name.casefold() in (*RESERVED, "true", "false", "none")
+    return f"{name}-{noun}".strip("-") if is_taken or not name else name

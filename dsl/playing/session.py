@@ -126,7 +126,8 @@ class Session:
         """Give faces for the dice, or none to have the rest rolled. Raises AnswerError or RuleError."""
         typed = [*self.faces, *faces]
         try:
-            self._throw(typed, None if faces else lambda die: faces_of(die)[0], None)
+            if faces:
+                self._throw(typed, None, None)
         except _MoreFacesError as more:
             self.faces, self.next_die = typed, more.args[0]
             return

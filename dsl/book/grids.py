@@ -1,0 +1,83 @@
+"""The tables of a rulebook: a table of the pack's own, and an action's results by points."""
+
+from collections.abc import Iterator
+
+from ...compiler.context import Context
+from ...compiler.packs import plain_text
+from ...compiler.symbols import Symbol
+from ...grammar import syntax as s
+from ...runtime import model
+from ...runtime.game import Game
+from ...runtime.things import Thing
+from .. import facts
+from ..prose import statements
+from ..prose.values import Voice
+from ..prose.words import capital, joined, sentence, spaced
+from .blocks import Block, Grid, Paragraph
+from .stat_blocks import value_words
+
+
+def action_blocks(game: Game, voice: Voice, symbol: Symbol, action: model.Action) -> Iterator[Block]:
+    steps = [
+        ("enhance " if line.enhances else "inflict ")
+        + voice.value(line.effect)
+        + " repeatedly" * line.repeats
+        for _, line in symbol.lines()
+        if isinstance(line, s.ActionLine)
+    ]
+    if steps:
+        yield Paragraph(sentence(f"points are paid in this order: {', then '.join(steps)}"))
+    if results := facts.results_of(game, action):
+        shown, ends = results[:8], [points - 1 for points, _ in results[1:]]
+        rows = [
+            (_points(points, end), _outcome(game, levels))
+            for (points, levels), end in zip(shown, [*ends, None], strict=False)
+        ]
+        yield Grid(("Points", "Result"), (*rows, *[("more", "And so on")] * (len(results) > len(shown))))
+
+
+def _points(first: int, last: int | None) -> str:
+    return f"{first}+" if last is None else str(first) if first == last else f"{first}–{last}"
+
+
+def _outcome(game: Game, levels: dict[Thing, int]) -> str:
+    each = (
+        value_words(game, effect) + f" at power level {level}" * bool(level)
+        for effect, level in levels.items()
+    )
+    return capital(joined(each))
+
+
+def table_blocks(context: Context, symbol: Symbol, table: model.Table) -> Iterator[Block]:
+    voice = Voice(context)
+    settings = {line.name.key: line.values for _, line in symbol.lines() if isinstance(line, s.Property)}
+    keys = [
+        *map(voice.value, settings.get("roll", ())),
+        *(capital(spaced(one.name.text)) for one in symbol.node.keys),
+    ]
+    if len(keys) == 2:
+        name = symbol.node.keys[-1].name
+        yield Paragraph(f"The columns go by {voice.noun(name.text, name.span)}.")
+    columns = [capital(spaced(one)) if one[:1].isalpha() else one for one in table.columns] or ["Result"]
+    chances, rows = facts.chances_of(table), []
+    for (row, node), chance in zip(facts.row_nodes(symbol, table), chances, strict=True):
+        cells = [_cell(voice, one) for one in node.values]
+        cells = cells or [sentence(statements.orders(voice, node.body)), *[""] * (len(columns) - 1)]
+        first = row.keys[0]
+        order = (first.low is not None, first.low or 0) if isinstance(first, model.Band) else (True, 0)
+        odds = [] if chance is None else [f"{float(chance):.1%}"]
+        rows.append((order, (", ".join(map(_key, row.keys)), *cells, *odds)))
+    header = (keys[0], *columns, *["Chance"] * (chances[0] is not None))
+    yield Grid(header, tuple(cells for _, cells in sorted(rows, key=lambda one: one[0])))
+
+
+def _cell(voice: Voice, node: s.Node) -> str:
+    if isinstance(node, s.Text):
+        return capital(plain_text(node) or voice.narration(node))
+    return voice.value(node) if isinstance(node, s.Dice | s.Chain) else capital(voice.value(node))
+
+
+def _key(key: model.Key) -> str:
+    if isinstance(key, model.Band):
+        return str(key).replace("-", "–") if (key.low or 0) > 0 else str(key)
+    return capital(spaced(facts.key_text(key)))
