@@ -114,9 +114,7 @@ class Effect(Trait):
 
 @frozen(kw_only=True, eq=False)
 class Obstacle(Trait):
-    @property
-    def successes(self) -> object:
-        return self.constant("successes")
+    """A trait that its holder can overcome."""
 
 
 @frozen(kw_only=True, eq=False)
