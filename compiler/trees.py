@@ -60,6 +60,12 @@ def _condition(context: Context, pack: Unit, ref: s.Ref) -> Symbol | None:
     return context.symbols.find(pack, ref, is_condition, "condition")
 
 
+def path_to(context: Context, key: str) -> tuple[str, ...]:
+    """The keys from the root of its tree down to this condition."""
+    place = places(context).get(key)
+    return (*path_to(context, place.parent), key) if place and place.parent else (key,)
+
+
 def _plant(
     context: Context, found: dict[str, Place], tree: Symbol, pack: Unit, node: s.TreeNode, parent: str | None
 ) -> None:

@@ -137,6 +137,11 @@ def walk(block: Block) -> Iterator[Statement]:
         pending += [inner for nested in statement.blocks() for inner in nested][::-1]
 
 
+def blocks_in(block: Block) -> list[Block]:
+    """It, and every block inside it."""
+    return [block, *(inner for one in walk(block) for inner in one.blocks())]
+
+
 def always_returns(block: Block) -> bool:
     for statement in block:
         if isinstance(statement, Return) or (isinstance(statement, While) and statement.value is code.TRUE):

@@ -58,7 +58,7 @@ def compare(old: Compiled, new: Compiled) -> list[Change]:
     for name in sorted(before.keys() | after.keys()):
         was, now = (side.get(name) for side in (before, after))
         if was and now and was.word == now.word:
-            changes += _compare(name, (old, was), (new, now))
+            changes += _compare((old, was), (new, now))
         else:
             changes += [
                 Change(sort, one.word, one.name) for sort, one in (("removed", was), ("added", now)) if one
@@ -85,7 +85,7 @@ def _top_level(compiled: Compiled) -> set[str]:
     return {written(node) for node in nodes if isinstance(node, s.Hook | s.Modifier)}
 
 
-def _compare(name: str, *sides: tuple[Compiled, model.Declaration]) -> Iterator[Change]:
+def _compare(*sides: tuple[Compiled, model.Declaration]) -> Iterator[Change]:
     declaration = sides[1][1]
     kind, name = declaration.word, declaration.name
     was_text, now_text = (procedure_of(compiled.context.symbols.by_key[one.key]) for compiled, one in sides)
@@ -158,7 +158,7 @@ def compare_odds(name: str, before: Odds, after: Odds) -> list[Change]:
         return ({"mean": float(odds.mean or 0)} if is_number else {}) | each
 
     values = {*before.weights, *after.weights}
-    is_truth = all(isinstance(value, bool) for value in (*before.weights, *after.weights))
+    is_truth = before.is_truth and after.is_truth
     is_number = not is_truth and before.mean is not None and after.mean is not None
     is_short = len(values) <= _MOST_RESULTS
     return list(_odds("expression", name, chances(before), chances(after)))

@@ -41,7 +41,7 @@ class Figures:
 
     @property
     def is_truth(self) -> bool:
-        return all(isinstance(value, bool) for value in self.chances)
+        return outcomes.are_truths(self.chances)
 
     @property
     def is_number(self) -> bool:

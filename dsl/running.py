@@ -1,5 +1,6 @@
 """Run a procedure or an example once, and gather what came of it."""
 
+import secrets
 from collections.abc import Sequence
 from typing import Any
 
@@ -24,6 +25,11 @@ class Outcome:
     error: RuleError | None
     leftovers: tuple[str, ...]  # about faces and answers that were given and never used
     pinned: tuple[tuple[str, Odds], ...] = ()  # by an example's `odds:` lines
+
+
+def seed_or_new(seed: int | None) -> int:
+    """A new one is short enough to type again."""
+    return secrets.randbelow(1_000_000) if seed is None else seed
 
 
 def run_once(game: Game, key: str, script: Script, dice: Sequence[int] | None, seed: int | None) -> Outcome:

@@ -103,13 +103,7 @@ class Condition(Trait):
 
 @frozen(kw_only=True, eq=False)
 class Effect(Trait):
-    @property
-    def infliction(self) -> object:
-        return self.constant("infliction")
-
-    @property
-    def power(self) -> object:
-        return self.constant("power")
+    """A trait that an action pays for."""
 
 
 @frozen(kw_only=True, eq=False)

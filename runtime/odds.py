@@ -53,6 +53,10 @@ class Odds:
             return None
         return self._ratio(sum(value * weight for value, weight in self.weights.items()))
 
+    @property
+    def is_truth(self) -> bool:
+        return outcomes.are_truths(self.weights)
+
     def _ratio(self, weight: int) -> Fraction | float:
         return Fraction(weight, self.denominator) if self.is_exact else weight / self.denominator
 

@@ -44,6 +44,10 @@ def are_numbers(values: Iterable[Any]) -> bool:
     return all(isinstance(value, int) for value in values)
 
 
+def are_truths(values: Iterable[Any]) -> bool:
+    return all(isinstance(value, bool) for value in values)
+
+
 def spread(chances: Iterable[tuple[int, float]], mean: float) -> float:
     """The standard deviation."""
     return sqrt(sum(chance * (value - mean) ** 2 for value, chance in chances))

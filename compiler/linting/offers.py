@@ -96,8 +96,7 @@ def _deeds(survey: Survey, tag: Symbol, pack: Unit, lines: list[s.Hook | s.Modif
         nodes = list(walk([line]))
         members = {id(one.name) for one in nodes if isinstance(one, s.Member)}
         is_own = any(
-            isinstance(one, s.Name) and one.key in own_words and id(one) not in members
-            for one in walk([line])
+            isinstance(one, s.Name) and one.key in own_words and id(one) not in members for one in nodes
         )
         who = line.whose.role, line.whose.of, is_own and tag.key
         if isinstance(line, s.Modifier):
@@ -115,18 +114,13 @@ def _deeds(survey: Survey, tag: Symbol, pack: Unit, lines: list[s.Hook | s.Modif
                 form, amounts = _outline(statement)
                 deeds.append(Deed((who, form), channel, line.guard, amounts))
                 continue
-            path = _path(survey, goal.key)
+            path = trees.path_to(survey.context, goal.key)
             deed = Deed(
                 (who, "step", statement.who, statement.source, path[0]), channel, line.guard, (0,), path
             )
             taken = deeds.pop().amounts[0] if deeds and deeds[-1]._replace(amounts=(0,)) == deed else 0
             deeds.append(deed._replace(amounts=(min(taken + statement.count, len(path)),)))
     return tuple(deeds)
-
-
-def _path(survey: Survey, key: str) -> tuple[str, ...]:
-    place = trees.places(survey.context).get(key)
-    return (*_path(survey, place.parent), key) if place and place.parent else (key,)
 
 
 def _outline(node: s.Node) -> tuple[Any, tuple[int, ...]]:
@@ -179,8 +173,7 @@ def followers(survey: Survey, event: str) -> frozenset[str]:
     for key in (
         key for key, called in context.calls.items() if event in called and key not in survey.examples
     ):
-        top = context.bodies[key].statements
-        for block in (top, *(inner for one in typed.walk(top) for inner in one.blocks())):
+        for block in typed.blocks_in(context.bodies[key].statements):
             for at, statement in enumerate(block):
                 if isinstance(statement.value, typed.Invoke) and statement.value.key == event:
                     sites.append(signalled(block[at + 1 :], statement.value.operands))

@@ -14,10 +14,7 @@ SEVERITY = "warning"
 
 def check(survey: Survey) -> Iterator[Finding]:
     for body in survey.bodies:
-        for block in (
-            body.statements,
-            *(inner for one in typed.walk(body.statements) for inner in one.blocks()),
-        ):
+        for block in typed.blocks_in(body.statements):
             for statement, following in pairwise(block):
                 # What the compiler adds to a block points at an earlier line, or at the same one.
                 if following.span.line > statement.span.line and typed.always_returns([statement]):

@@ -1,7 +1,6 @@
 """Load and check packs, and ask things of them."""
 
 import os
-import secrets
 import threading
 from collections import Counter
 from collections.abc import Mapping, Sequence
@@ -114,7 +113,7 @@ class Pack:
         """Run once, with a seed or with the faces of the `dice` in the order rolled."""
         if dice is not None and seed is not None:
             raise ValueError("Give either a seed or dice, not both")
-        seed = None if dice is not None else _seed(seed)
+        seed = None if dice is not None else running.seed_or_new(seed)
         with self._lock, public_errors():
             outcome = running.run_once(
                 self._game, key_of(self._compiled, expression), _script(choose, prefer), dice, seed
@@ -159,7 +158,7 @@ class Pack:
         with public_errors():
             apart, key = self._apart(expression)
             simulation.Simulator(apart, _script(choose, prefer)).run(
-                key, seed := _seed(seed), range(trials), counts
+                key, seed := running.seed_or_new(seed), range(trials), counts
             )
         mean = (
             sum(value * count for value, count in counts.items()) / trials
@@ -172,7 +171,7 @@ class Pack:
     def play(self, expression: str, *, seed: int | None = None, own_dice: bool = False) -> Game:
         """Start a game, and run it to its first question. With `own_dice`, each roll is a question too."""
         with self._lock, public_errors():
-            session = Session(self._compiled, expression, _seed(seed), own_dice)
+            session = Session(self._compiled, expression, running.seed_or_new(seed), own_dice)
             session.replay()
         if session.error:
             raise failure_of(session.error, session.log)
@@ -182,10 +181,6 @@ class Pack:
         """Long work gets a runtime of its own, so that it keeps no game waiting."""
         with self._lock:
             return game.Game(self._game.program), key_of(self._compiled, expression)
-
-
-def _seed(seed: int | None) -> int:
-    return secrets.randbelow(1_000_000) if seed is None else seed
 
 
 def _script(*lists: Sequence[str]) -> Script:

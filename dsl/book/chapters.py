@@ -1,5 +1,6 @@
 """Sort a pack's entries into chapters: first what players look up, and then the procedures."""
 
+from collections import Counter
 from pathlib import PurePath
 
 from ...compiler.compile import Compiled
@@ -36,9 +37,9 @@ def book_of(compiled: Compiled) -> Book:
         and "examples" not in files[0].parts[:-1]
         if symbol.pack.name != model.BUILT_IN
     ]
-    words = [declaration.word for _, declaration, _ in found]
+    words = Counter(declaration.word for _, declaration, _ in found)
     for symbol, declaration, file in found:
-        is_common = words.count(declaration.word) >= _SMALLEST_CHAPTER
+        is_common = words[declaration.word] >= _SMALLEST_CHAPTER
         if (entry := entry_of(compiled, symbol.key)).blocks or len(found) < _SMALL_BOOK:
             groups.setdefault(_chapter(declaration, is_common, file, len(own[0].files) > 1), []).append(entry)
     if blocks := general_rules(compiled):

@@ -22,7 +22,7 @@ from ..prose.values import Voice
 from ..prose.words import capital, joined, link, plain, sentence, spaced
 from .blocks import Block, Diagram, Entry, Item, Items, Paragraph, Source
 from .grids import action_blocks, table_blocks
-from .stat_blocks import fields_of
+from .stat_blocks import stat_block
 
 _LONGEST_PROSE = 260  # characters for one hook or rule, past which its source says it better
 _TANGLED = re.compile(r"'s [\w ]{1,20}'s |that one's|\(whether|, if .*, if |\(\(| the \w+'s \w+ing\b")
@@ -127,7 +127,7 @@ def _lines_of(node: s.Node) -> str:
 def _thing(compiled: Compiled, game: Game, symbol: Symbol, blueprint: model.Blueprint) -> Iterator[Block]:
     context = compiled.context
     voice = clauses.voice_in(context, symbol)
-    fields = list(fields_of(game, voice, symbol, blueprint))
+    fields = list(stat_block(game, voice, symbol, blueprint))
     if not blueprint.parameters:
         shown = views.said(compiled, game.opening(), game.named(blueprint.key))
         fields += [Item("; ".join(lines), title) for title, lines in shown]

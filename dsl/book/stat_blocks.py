@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from typing import Any
 
 from ...compiler import trees
-from ...compiler.context import Context
 from ...compiler.shapes import shape_of
 from ...compiler.symbols import Symbol
 from ...grammar import syntax as s
@@ -30,7 +29,7 @@ _LABELS = {
 _COSTS = ("infliction", "power")
 
 
-def fields_of(game: Game, voice: Voice, symbol: Symbol, blueprint: model.Blueprint) -> Iterator[Item]:
+def stat_block(game: Game, voice: Voice, symbol: Symbol, blueprint: model.Blueprint) -> Iterator[Item]:
     """Those that it sets, and those that are worked out for it. A default that all share is left out."""
     values = facts.fields_of(game, blueprint)
     own = {line.name.key: line.values for _, line in symbol.lines() if isinstance(line, s.Property)}
@@ -67,14 +66,9 @@ def _as_a_trait(voice: Voice, symbol: Symbol, is_effect: bool) -> Iterator[Item]
     elif is_effect:
         yield Item("instant", "Lasts")
     if place:
-        above = [voice.title(context.symbols.by_key[key]) for key in _ancestors(context, symbol.key)]
+        above = [voice.title(context.symbols.by_key[key]) for key in trees.path_to(context, symbol.key)[:-1]]
         after = f", after {joined(above)}, which it includes" * bool(above)
         yield Item(link(place.tree.key, spaced(place.tree.name.text)) + after, "Tree")
-
-
-def _ancestors(context: Context, key: str) -> list[str]:
-    parent = trees.places(context)[key].parent
-    return [*_ancestors(context, parent), parent] if parent else []
 
 
 def value_words(game: Game, value: Any) -> str:

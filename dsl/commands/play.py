@@ -1,7 +1,6 @@
 """`rulebrew play`"""
 
 import os
-import secrets
 import sys
 from pathlib import Path
 from typing import NoReturn
@@ -11,7 +10,7 @@ from attrs import evolve
 
 from ...compiler.compile import Entry
 from ...runtime.errors import RuleError
-from .. import terminal
+from .. import running, terminal
 from ..playing import saves
 from ..playing.session import Session
 from ..playing.table import Table
@@ -58,9 +57,7 @@ def play(
         save = save or (None if packs else resume)
     else:
         _, compiled = options.load(packs, [Entry(" ".join(words))], False)
-        session = Session(
-            compiled, " ".join(words), secrets.randbelow(1_000_000) if seed is None else seed, own_dice
-        )
+        session = Session(compiled, " ".join(words), running.seed_or_new(seed), own_dice)
         session.replay()
     if save and not os.path.lexists(save):
         options.save(save, saves.Saver(session).text())

@@ -1,7 +1,6 @@
 """`rulebrew run`"""
 
 import re
-import secrets
 from pathlib import Path
 
 import click
@@ -54,8 +53,8 @@ def run(
     """
     if seed is not None and dice is not None:
         raise click.UsageError("Give either --seed or --dice, not both.")
-    if dice is None and seed is None:
-        seed = secrets.randbelow(1_000_000)
+    if dice is None:
+        seed = running.seed_or_new(seed)
     options.refuse_unknown_flags(words)
     game, compiled = options.load(packs, [Entry(" ".join(words))], as_json)
     outcome = running.run_once(game, compiled.entries[0], Script(choose, prefer), dice, seed)

@@ -1,7 +1,6 @@
 """`rulebrew simulate`"""
 
 import os
-import secrets
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -13,7 +12,7 @@ from ...compiler.diagnostics import counted
 from ...runtime.answers import Script, name_of
 from ...runtime.errors import RuleError
 from ...runtime.simulation import MAX_TRIALS
-from .. import terminal
+from .. import running, terminal
 from ..figures import Figures
 from . import analysis, options
 
@@ -65,7 +64,7 @@ def simulate(
 
     entries = analysis.entries(texts, sweep, as_csv, as_json)
     game, compiled = options.load(packs, entries, as_json)
-    seed = secrets.randbelow(1_000_000) if seed is None else seed
+    seed = running.seed_or_new(seed)
     script = Script(choose, prefer)
     played, is_whole = Trials(game, script, compiled.entries, seed, trials), True
     try:

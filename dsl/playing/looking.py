@@ -201,7 +201,7 @@ def _weighed(game: Game, start: Callable[[Machine], Request], budget: int) -> st
 
 def _summary(found: Odds) -> str:
     values = list(found.weights)
-    if all(isinstance(value, bool) for value in values):
+    if found.is_truth:
         return f"true {percent(float(found.chance(True)))}"
     if found.mean is not None:
         return f"mean {decimal(float(found.mean))}" + f", from {values[0]} to {values[-1]}" * (

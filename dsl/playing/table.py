@@ -113,16 +113,12 @@ class Table:
             f"\n{capital(question.chooser)}: {question.text}" if question.chooser else f"\n{question.text}",
             bold=True,
         )
-        if (
-            question.answers
-            and self._takes_numbers()
-            and not any(one.description for one in question.answers)
-        ):
+        is_unnumbered = self._takes_numbers()
+        if question.answers and is_unnumbered and not any(one.description for one in question.answers):
             names = [one.name for one in question.answers]
             shown = names if len(names) <= _MOST_LISTED else [*names[:20], "…", *names[-3:]]
             terminal.result(f"  one of {', '.join(shown)}")
             return
-        is_unnumbered = self._takes_numbers()
         for number, one in enumerate(question.answers[:_MOST_LISTED], 1):
             cost = "" if one.cost is None else f"{price(one.cost)} "
             line = click.style("  " if is_unnumbered else f"  {number:>2}. ", dim=True) + terminal.safe(

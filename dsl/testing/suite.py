@@ -107,7 +107,7 @@ def _line(fact: Fact) -> str:
 
 
 def _pinned(label: str, odds: Odds) -> Iterator[str]:
-    is_number = odds.mean is not None and not all(isinstance(value, bool) for value in odds.weights)
+    is_number = odds.mean is not None and not odds.is_truth
     yield f"Odds of {label}" + (f", mean {decimal(float(odds.mean or 0))}" if is_number else "")
     chances = {value: float(odds.chance(value)) for value in odds.weights}
     likeliest = set(

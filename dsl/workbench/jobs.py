@@ -164,7 +164,7 @@ def _odds(compiled: Compiled, request: Json) -> Json:
     assert compiled.game
     script = Script((), [name for name in map(str.strip, request["prefer"].split(",")) if name])
     found = odds(compiled.game, key_of(compiled, request["expression"]), script)
-    is_number = found.mean is not None and not all(isinstance(value, bool) for value in found.weights)
+    is_number = found.mean is not None and not found.is_truth
     chances = [[spelled(value), float(found.chance(value))] for value in found.weights]
     return {"chances": chances, "mean": float(found.mean or 0) if is_number else None}
 
