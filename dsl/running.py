@@ -25,6 +25,7 @@ class Outcome:
     error: RuleError | None
     leftovers: tuple[str, ...]  # about faces and answers that were given and never used
     pinned: tuple[tuple[str, Odds], ...] = ()  # by an example's `odds:` lines
+    has_rolled: bool = False
 
 
 def seed_or_new(seed: int | None) -> int:
@@ -35,6 +36,12 @@ def seed_or_new(seed: int | None) -> int:
 def run_once(game: Game, key: str, script: Script, dice: Sequence[int] | None, seed: int | None) -> Outcome:
     log, typed = Log(), TypedDice(dice or ())
     pinned: list[tuple[str, Odds]] = []
+    dice_source, has_rolled = typed if seed is None else seeded(seed), False
+
+    def face(die: str) -> int:
+        nonlocal has_rolled
+        has_rolled = True
+        return dice_source(die)
 
     def mean(machine: Machine, request: Measure, script: Script, position: int) -> Any:
         found = measure(machine, request, script, position)
@@ -43,15 +50,15 @@ def run_once(game: Game, key: str, script: Script, dice: Sequence[int] | None, s
         return found.mean or 0
 
     try:
-        result = play(Machine(game, log), key, typed if seed is None else seeded(seed), script, mean)
+        result = play(Machine(game, log), key, face, script, mean)
     except RuleError as error:
-        return Outcome(None, tuple(log.text()), error, (), tuple(pinned))
+        return Outcome(None, tuple(log.text()), error, (), tuple(pinned), has_rolled)
     leftovers = unused_answers(script)
     if faces := typed.unused():
         leftovers.append(
             f"More faces were given than dice were rolled. Left over: {', '.join(map(str, faces))}"
         )
-    return Outcome(result, tuple(log.text()), None, tuple(leftovers), tuple(pinned))
+    return Outcome(result, tuple(log.text()), None, tuple(leftovers), tuple(pinned), has_rolled)
 
 
 def unused_answers(script: Script) -> list[str]:

@@ -1,7 +1,7 @@
 """The docs' `rules` blocks compile and pass their examples, and their commands work as shown.
 
-A block that names a file (```rules typo.rules) is saved for the page's commands instead. In the output
-under a `$` line, `…` stands for any number of lines.
+A block that names a file (```rules typo.rules) is saved for the commands after it instead, and one with a plus
+(```rules +typo.rules) is added to that file. In the output under a `$` line, `…` stands for any number of lines.
 """
 
 import re
@@ -13,12 +13,11 @@ import pytest
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
+BLOCK = re.compile(r"^```(\w+) ?(\S*)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
 
 
 def blocks(page, language):
-    return re.findall(
-        rf"^```{language} ?(\S*)\n(.*?)^```$", page.read_text("utf-8"), re.MULTILINE | re.DOTALL
-    )
+    return [(name, text) for its, name, text in BLOCK.findall(page.read_text("utf-8")) if its == language]
 
 
 def pages_with(*languages):
@@ -42,16 +41,21 @@ def test_python_blocks(page):
 @pages_with("console", "sh")
 def test_commands(page, tmp_path, write, command):
     shutil.copytree(ROOT / "docs/examples", tmp_path / "docs/examples")
-    for name, text in blocks(page, "rules") + blocks(page, "text"):
-        write(name or "block.txt", text)
-    for _, text in blocks(page, "console"):
-        for line, shown in re.findall(r"^\$ rulebrew (.*)\n((?:(?!\$ ).*\n)*)", text, re.MULTILINE):
-            printed = command(*shlex.split(line), status=None).stdout
-            pattern = r"(?:.*\n)*?".join(map(re.escape, re.split(r"(?m)^ *…\n", shown)))
-            assert re.fullmatch(pattern, printed), f"{line}\n{printed}"
-    for _, text in blocks(page, "sh"):
-        for line in re.findall(r"(?m)(?:^|\.venv/bin/)rulebrew (.*)", text):
-            assert command(*shlex.split(re.sub(r"--trials \d+", "--trials 3", line), comments=True)).output
+    files = {}
+    for language, name, text in BLOCK.findall(page.read_text("utf-8")):
+        if name:
+            path = name.removeprefix("+")
+            files[path] = f"{files[path]}\n{text}" if name.startswith("+") else text
+            write(path, files[path])
+        elif language == "console":
+            for line, shown in re.findall(r"^\$ rulebrew (.*)\n((?:(?!\$ ).*\n)*)", text, re.MULTILINE):
+                printed = command(*shlex.split(line), status=None).output
+                pattern = r"(?:.*\n)*?".join(map(re.escape, re.split(r"(?m)^ *…\n", shown)))
+                assert re.fullmatch(pattern, printed), f"{line}\n{printed}"
+        elif language == "sh":
+            for line in re.findall(r"(?m)(?:^|\.venv/bin/)rulebrew (.*)", text):
+                words = shlex.split(re.sub(r"--trials \d+", "--trials 3", line), comments=True)
+                assert command(*words).output
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)

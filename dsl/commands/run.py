@@ -66,7 +66,7 @@ def run(
             terminal.result("\n".join(log))
         if not outcome.error and (outcome.result is not None or not log):
             terminal.result(f"Result: {spelled(outcome.result)}", bold=True)
-        if seed is not None:
+        if seed is not None and outcome.has_rolled:
             terminal.aside(f"Seed: {seed}", dim=True)
     if outcome.error:
         options.fail(outcome.error, as_json, log=log, seed=seed)

@@ -111,13 +111,13 @@ def _summarise(run: _Run) -> None:
         )
     if run.snapshots:
         counts = Counter(one.snapshot for one in run.snapshots)
-        words = ("updated", "recorded", "dropped") if run.update else ("changed", "new", "stale")
-        others = [
-            f"{counts[state]} {word}"
-            for state, word in zip(("changed", "new", "stale"), words, strict=True)
-            if counts[state]
+        states = ("same", "changed", "new", "stale")
+        words = ("the same", *(("updated", "recorded", "dropped") if run.update else states[1:]))
+        (first, word), *others = [
+            (counts[one], word) for one, word in zip(states, words, strict=True) if counts[one]
         ]
-        sentences.append(", ".join([f"{counted(counts['same'], 'snapshot')} the same", *others]))
+        parts = [f"{counted(first, 'snapshot')} {word}", *(f"{count} {word}" for count, word in others)]
+        sentences.append(", ".join(parts))
     if sentences:
         terminal.result(f"{'. '.join(sentences)}.", fg="red" if run.failed or run.differing else "green")
     elif not run.errors:

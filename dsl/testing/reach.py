@@ -20,13 +20,16 @@ class Unreached(NamedTuple):
 def unreached(compiled: Compiled, reached: set[Place]) -> list[Unreached]:
     """An option must be bought, a row landed on or looked up, and a hook run past its `if`."""
     starts = {place[:3] for place in reached}
-    return sorted(
-        Unreached(place_of(node.span), kind, name)
+    missed = [
+        (node, Unreached(place_of(node.span), kind, name))
         for unit in compiled.own
         for declaration in unit.declarations()
         for node, kind, name, signs in _parts(declaration)
         if not any(place_of(sign.span)[:3] in starts for sign in signs)
-    )
+    ]
+    # It goes without saying that an option which is never bought runs no hook.
+    implied = {id(hook) for node, _ in missed for hook in walk([node]) if isinstance(node, s.Option)}
+    return sorted(one for node, one in missed if not (isinstance(node, s.Hook) and id(node) in implied))
 
 
 def _parts(declaration: s.Node) -> Iterator[tuple[s.Node, str, str, tuple[s.Node, ...]]]:
