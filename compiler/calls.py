@@ -114,7 +114,10 @@ def _item(scope: Scope, items: Typed, node: s.Call) -> Typed:
         message = f"`{node.callee.span.text}` is {describe(items.type)}, so it takes nothing in brackets"
         help = "to multiply, write `*`" if items.type is NUMBER else "delete the brackets"
         return scope.error("wrong-values", message, node.span, help)
-    return Typed(apply("item", items.expr, _only_value(scope, node, NUMBER)), items.type.item)
+    return Typed(
+        apply("item", items.expr, _only_value(scope, node, NUMBER)),
+        expressions.item_type(scope, items, node.callee),
+    )
 
 
 def is_rolled_table(symbol: Symbol) -> bool:
@@ -170,13 +173,16 @@ def _match(
         free = [at for at in range(len(parameters)) if at not in matched and at not in given]
         if isinstance(node, s.Argument):
             label = node.label.key
-            labelled = [at for at in free if (word := parameters[at].node.word) and word.key == label]
-            free = labelled or [at for at in free if parameters[at].name == label]
+            free = [at for at in free if _label(parameters[at], is_sentence) == label]
             if not free:
                 words = [_label(one, is_sentence) for one in parameters]
                 problem = f"gets `{label}` twice" if label in words else f"does not take `{node.label.text}`"
                 scope.error("wrong-values", f"`{symbol.name.text}` {problem}", node.label.span, usage)
                 return None
+        elif any(isinstance(one, s.Argument) for one in arguments[: len(matched)]):
+            help = f"put it first, or write `{parameters[free[0]].name}: {node.span.text}`" if free else usage
+            scope.error("wrong-values", "A value with no name comes after one with a name", node.span, help)
+            return None
         elif not free:
             count = len(parameters) or "no"
             message = f"`{symbol.name.text}` takes {count} value{'s' * (count != 1)}, so this is one too many"
@@ -193,7 +199,9 @@ def _match(
 
 
 def _label(parameter: Parameter, is_sentence: bool) -> str:
-    return parameter.node.word.key if is_sentence and parameter.node.word else parameter.name
+    """In a sentence a value follows its little word, and in brackets its name."""
+    word = parameter.node.word
+    return (word.key if word else "") if is_sentence else parameter.name
 
 
 def _usage(symbol: Symbol, parameters: Sequence[Parameter], is_sentence: bool) -> str:

@@ -13,12 +13,12 @@ from ..runtime.code import Expr, apply, const, local
 from ..runtime.model import ANYONE, BEFORE, LASTS, MOMENTS, Clause, Hook, Modifier
 from . import calls, expressions, names, rules, statements, typed
 from .context import Context
-from .diagnostics import one_of
+from .diagnostics import listed, one_of
 from .packs import Unit
 from .scope import Owner, Scope, aspect_of_held
-from .shapes import Parameter, Shape, Written, named_kind, parameters_of
+from .shapes import Parameter, Shape, Written, named_kind, parameters_of, shape_of
 from .symbols import Symbol, among
-from .types import DICE, NUMBER, THING, UNKNOWN, Kind, ListOf, Type, Typed, describe
+from .types import DICE, NUMBER, THING, UNKNOWN, Kind, ListOf, Type, Typed, describe, fits
 
 _OWN_MOMENTS = tuple(moment for moment in MOMENTS if moment != LASTS)
 
@@ -44,6 +44,15 @@ class Site:
     def is_held(self) -> bool:
         return bool(self.tag or self.is_duration or (self.shape and self.shape.kind.is_built_in("trait")))
 
+    @property
+    def held_by(self) -> Type:
+        assert self.shape
+        return self._setting("held-by") if self.is_held else self.shape.kind
+
+    def _setting(self, name: str) -> Type:
+        shape = shape_of(self.context, self.context.symbols.built_in("option")) if self.tag else self.shape
+        return named_kind(self.context, shape and shape.setting(name))
+
     def scope(self, pack: Unit, title: str, holder_type: Type = THING) -> Scope:
         """A procedure that gets the holder, and how it holds the trait."""
         scope = Scope.open(self.context, pack, f"{self.key}#{next(self.numbers)}", title)
@@ -62,11 +71,8 @@ class Site:
                     self.shape, lambda name: apply("duration-value", holder, trait, was, const(name))
                 )
                 scope.provide("this", trait, names.built_in_kind(scope, "trait"))
-            held_by, given_by = (
-                named_kind(self.context, self.shape.setting(one)) for one in ("held-by", "given-by")
-            )
-            scope.provide("holder", holder, holder_type if held_by == THING else held_by)
-            scope.provide("source", aspect_of_held("source"), given_by)
+            scope.provide("holder", holder, holder_type if fits(holder_type, self.held_by) else self.held_by)
+            scope.provide("source", aspect_of_held("source"), self._setting("given-by"))
             for name in ("power-level", "stacks", "progress"):
                 if name not in self.shape.fields:
                     aspect = apply("own-aspect", holder, held, const(calls.ASPECTS[name]))
@@ -167,6 +173,7 @@ def _listening(
     if role:
         context.mentions[role.span] = parameters[position].node.span
     if is_about_someone and not of:
+        _check_holder(site, node, heard, position)
         return position, None, type
     if not site.is_held:
         help = "put this in a condition and start the thing with it, with `has:`"
@@ -182,6 +189,35 @@ def _listening(
         position,
         scope.give_back(expressions.expect(scope, of, THING), of.span, "what follows `of`"),
         THING,
+    )
+
+
+def _check_holder(site: Site, node: s.Hook | s.Modifier, heard: Symbol, position: int) -> None:
+    """A line that listens for an attack, in a trait that creatures hold, would silently do nothing."""
+    parameters, held_by = parameters_of(site.context, heard), site.held_by
+
+    def may_hold(parameter: Parameter) -> bool:
+        return isinstance(parameter.type, Kind) and (
+            fits(held_by, parameter.type) or fits(parameter.type, held_by)
+        )
+
+    if parameters[position].type is UNKNOWN or may_hold(parameters[position]):
+        return
+    name = heard.name.text
+    mends = [f"{name} as {one.name}" for one in parameters if may_hold(one)] or [
+        f"{name} of source"
+    ] * site.is_held
+    message = (
+        f"The holder of this is {describe(held_by)}, so it is never the `{parameters[position].name}` "
+        f"of `{name}`, which is {describe(parameters[position].type)}"
+    )
+    help = (
+        f"write {listed(mends, 'or')}"
+        if mends
+        else f"move this line to {describe(parameters[position].type)}"
+    )
+    site.context.report.error(
+        "never-heard", message, (node.event if isinstance(node, s.Hook) else node.stat).span, help
     )
 
 

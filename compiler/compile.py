@@ -29,10 +29,18 @@ _COMMAND = "the command"  # with a space, so that no pack can have this name
 
 @frozen
 class Entry:
-    """An expression or a sentence to run, and names for it to use, each with its value as written."""
+    """An expression or a sentence to run, and names for it to use, each with its value as written.
+
+    Sentences that set the scene can come before it, each ending in a semicolon.
+    """
 
     text: str
     given: tuple[tuple[str, str], ...] = ()
+
+
+class CompileError(Exception):
+    def __init__(self, diagnostics: tuple[Diagnostic, ...]) -> None:
+        self.diagnostics = diagnostics
 
 
 @frozen
@@ -45,16 +53,16 @@ class Compiled:
     entries: tuple[str, ...]
     context: Context  # the symbols, with their syntax trees, for whatever reads the rules
 
-    def add(self, entry: Entry) -> str | tuple[Diagnostic, ...]:
-        """Compile one more line to run, and give its key or its errors. The packs are not compiled again."""
-        context = self.context
+    def add(self, text: str) -> str:
+        """Compile one more line to run, without the packs again, and give its key. Raises CompileError."""
+        context, entry = self.context, Entry(text)
         if (key := context.memo.get(entry)) is None:
             context.report = context.symbols.report = report = Report()
             context.calculations.clear()
             key = _entry(context, context.units[-1], len(context.bodies), entry)
             check_calculations(context)
             if report.has_errors:
-                return report.sorted()
+                raise CompileError(report.sorted())
             context.memo[entry] = key
         return key
 
@@ -150,7 +158,7 @@ def _entry(context: Context, command: Unit, number: int, entry: Entry) -> str:
     sources = [Source("--for", f"let {name} = {value}") for name, value in entry.given]
     sources.append(Source("EXPR", entry.text))
     try:
-        *given, node = map(parse_entry, sources)
+        *given, node = (node for source in sources for node in parse_entry(source))
         _guarded(context, node.span, examples.check_entry, command, key, given, node)
     except Mistake as mistake:
         context.report.mistake(mistake)

@@ -6,7 +6,7 @@ from attrs import frozen
 
 from ..grammar.source import Mistake, Span
 from ..grammar.spelling import near, respelling
-from ..runtime.errors import Place, RuleError
+from ..runtime.errors import Place, RuleError, capital
 
 MAX_ERRORS = 200  # seeking a near match for each of thousands would take minutes
 SEVERITIES = ("error", "warning", "note")
@@ -98,7 +98,3 @@ def with_article(noun: str) -> str:
 
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'s' * (number != 1)}"
-
-
-def capital(text: str) -> str:
-    return text[:1].upper() + text[1:]

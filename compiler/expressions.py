@@ -10,6 +10,7 @@ from ..grammar import syntax as s
 from ..runtime import code, dice
 from ..runtime.code import Expr, apply, const, local
 from ..runtime.errors import RuleError
+from ..runtime.model import BUILT_IN
 from . import calls, functions, names, operators, typed
 from .context import Test
 from .scope import Scope
@@ -24,6 +25,7 @@ from .types import (
     TEXT,
     TRUTH,
     UNKNOWN,
+    Cells,
     ListOf,
     Type,
     Typed,
@@ -163,15 +165,34 @@ def _roll(scope: Scope, node: s.Prefix) -> Typed:
     if rolled.type is not DICE:
         message = f"`{operand.span.text}` is {describe(rolled.type)}, and only dice and tables can be rolled"
         return scope.error("wrong-type", message, operand.span, "put the dice first, as in `roll d20 + 5`")
+    if each and isinstance(rolled.expr, code.Const) and rolled.expr.value.bonus:
+        return each_with_bonus(scope, operand)
     return Typed(typed.request("roll", rolled.expr, const(each)), ListOf(NUMBER) if each else NUMBER)
 
 
-def items(scope: Scope, node: s.Node) -> tuple[Expr, Type]:
+def each_with_bonus(scope: Scope, node: s.Node) -> Typed:
+    help = "to add to every die, write `every die in roll each 3d6 giving die + 1`"
+    return scope.error("wrong-type", "`roll each` gives single dice, which have no bonus", node.span, help)
+
+
+def item_type(scope: Scope, found: Typed, node: s.Node) -> Type:
+    """Of a list that an item is taken from. After `let seen = []`, only a later line may say what that is."""
+    assert isinstance(found.type, ListOf)
+    variable = scope.variables.get(node.key) if isinstance(node, s.Name) else None
+    context = scope.context
+    is_open = found.type.item is UNKNOWN and variable and variable.may_widen and scope.pack.name != BUILT_IN
+    if is_open and not context.report.has_errors and not context.guessed:
+        help = f"say so where it starts, as in `let {node.span.text}: list of number = []`"
+        scope.error("wrong-type", f"It is not known here what `{node.span.text}` will hold", node.span, help)
+    return found.type.item
+
+
+def items(scope: Scope, node: s.Node, *, only_counted: bool = False) -> tuple[Expr, Type]:
     """A list and the type of its items. The name of a kind stands for every thing of that kind."""
     kind = names.kind_named(scope, node)
     found = names.every(scope, kind, node) if kind else value(scope, node)
     if isinstance(found.type, ListOf):
-        return found.expr, found.type.item
+        return found.expr, found.type.item if only_counted else item_type(scope, found, node)
     if found.type is not UNKNOWN:
         help = (
             f"write `1 to {node.span.text}`" if found.type is NUMBER else "put a list here, such as `[a, b]`"
@@ -193,8 +214,19 @@ def selection(scope: Scope, node: s.Selection) -> tuple[Scope, code.Select, Type
     inner = scope.nested()
     slot = inner.declare(node.name.last, type)
     where = test(inner, node.where) if node.where else code.TRUE
-    order = value(inner, node.order).expr if node.order else code.NONE
+    order = ranked(inner, value(inner, node.order), node.order).expr if node.order else code.NONE
     return inner, code.Select((among_items, where, order, local(slot)), slot, False), type
+
+
+def ranked(scope: Scope, found: Typed, node: s.Node) -> Typed:
+    """A value, or a list of them, that is to be put in order."""
+    type = found.type
+    while isinstance(type, ListOf):
+        type = type.item
+    if type in (MIXED, DICE) or isinstance(type, Cells):
+        message = f"`{node.span.text}` cannot be put in order, as it holds {describe(type)}"
+        return scope.error("wrong-type", message, node.span, "use numbers, texts or the members of a set")
+    return found
 
 
 def plain(select: code.Select) -> Expr:

@@ -16,7 +16,7 @@ from .symbols import among
 from .types import BROKEN, DICE, MEASURE, NUMBER, TEXT, THING, TRUTH, UNKNOWN, Kind, ListOf, Type, Typed
 
 _PICKS = ("first", "last", "random", "highest", "lowest")
-OF_WORDS = ("count", "sum", *_PICKS, "rest", "reverse", "holders", "path", "working")
+OF_WORDS = ("count", "sum", *_PICKS, "reverse", "maximum", "minimum", "holders", "path", "working")
 
 # How many values each takes, at least and at most, and an example.
 FUNCTIONS = {
@@ -46,19 +46,29 @@ def of(scope: Scope, node: s.Of, wanted: Type | None) -> Typed:
         return Typed(apply("path", expressions.expect(scope, operand, condition)), ListOf(condition))
     if word not in OF_WORDS:
         return _unknown(scope, node)
+    if word in ("maximum", "minimum"):
+        dice = expressions.value(scope, operand)
+        if isinstance(dice.type, ListOf):
+            help = f"for a list, write `{'highest' if word == 'maximum' else 'lowest'} of`"
+            return scope.error("wrong-type", f"`{word} of` is for dice", node.span, help)
+        dice = scope.coerce(dice, DICE, operand.span)
+        return Typed(operators.folded(scope, node, "extreme", dice, const(word == "maximum")), NUMBER)
     if word in ("highest", "lowest") and not names.kind_named(scope, operand):
         found = expressions.value(scope, operand)
         if found.type is DICE:
-            return Typed(
-                operators.folded(scope, node, "extreme", found.expr, const(word == "highest")), NUMBER
+            keep, most = ("kh1", "maximum") if word == "highest" else ("kl1", "minimum")
+            help = f"for the {word} die, write `roll 2d20{keep}`; for the {word} possible total, `{most} of`"
+            return scope.error(
+                "unrolled-dice", f"`{word} of` picks from a list, not from dice", node.span, help
             )
+        found = expressions.ranked(scope, found, operand)
         item = found.type.item if isinstance(found.type, ListOf) else UNKNOWN
         items = found.expr if item is not UNKNOWN else expressions.items(scope, operand)[0]
     elif isinstance(operand, s.List) and wanted and word in _PICKS:
         found = expressions.check(scope, operand, ListOf(wanted))
         items, item = found.expr, found.type.item if isinstance(found.type, ListOf) else UNKNOWN
     else:
-        items, item = expressions.items(scope, operand)
+        items, item = expressions.items(scope, operand, only_counted=word == "count")
     if word == "count":
         return Typed(apply("count", items), NUMBER)
     if word == "sum":
@@ -101,13 +111,10 @@ def function(scope: Scope, name: str, node: s.Call) -> Typed:
     if name in ("chance", "mean"):
         return _measure(scope, name, node)
     if name == "copies":
-        count, copied = (
+        count, dice = (
             expressions.expect(scope, arguments[0], NUMBER),
-            expressions.value(scope, arguments[1]),
+            expressions.expect(scope, arguments[1], DICE),
         )
-        if isinstance(copied.type, ListOf):
-            return Typed(apply("repeated", count, copied.expr), copied.type)
-        dice = scope.coerce(copied, DICE, arguments[1].span)
         return Typed(operators.folded(scope, node, "copies", count, dice), DICE)
     numbers = [expressions.expect(scope, argument, NUMBER) for argument in arguments]
     return Typed(operators.folded(scope, node, name, *numbers), NUMBER)

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+from itertools import pairwise
+
 from ..grammar import syntax as s
 from ..runtime import code
 from ..runtime.code import Expr, apply, const
-from ..runtime.errors import RuleError
+from ..runtime.errors import RuleError, capital
 from ..runtime.operations import OPERATIONS
 from . import expressions, names
-from .diagnostics import capital
 from .scope import Scope
 from .symbols import as_ref
 from .types import (
@@ -24,6 +25,7 @@ from .types import (
     ListOf,
     Type,
     Typed,
+    alone,
     can_be_equal,
     describe,
     merge,
@@ -62,7 +64,21 @@ def logic(scope: Scope, node: s.Chain) -> Typed:
             (first, second, code.FALSE) if node.operators[0] == "and" else (first, code.TRUE, second)
         )
 
-    return Typed(joined([expressions.expect(scope, operand, TRUTH) for operand in node.operands]), TRUTH)
+    tests = []
+    for before, operand in pairwise([None, *node.operands]):
+        found = expressions.check(scope, operand)
+        if (lead := _subject(before)) and (isinstance(found.type, Kind) or found.type is NUMBER):
+            message = f"Each side of `{node.operators[0]}` must be a whole test"
+            found = scope.error("wrong-type", message, operand.span, f"write `{lead} {operand.span.text}`")
+        tests.append(scope.coerce(found, TRUTH, operand.span))
+    return Typed(joined(tests), TRUTH)
+
+
+def _subject(test: s.Node | None) -> str:
+    """What `sort is fire or cold` leaves out the second time."""
+    if isinstance(test, s.Compare) and test.operator.startswith("is"):
+        return f"{test.left.span.text} {test.operator}"
+    return f"{test.holder.span.text} has" if isinstance(test, s.Has) else ""
 
 
 def arithmetic(scope: Scope, node: s.Chain, wanted: Type | None) -> Typed:
@@ -77,9 +93,24 @@ def arithmetic(scope: Scope, node: s.Chain, wanted: Type | None) -> Typed:
         signed = zip(node.operators, rest, strict=True)
         terms = [apply("negate", one.expr) if sign == "-" else one.expr for sign, one in signed]
         return Typed(apply("sum", apply("list", first.expr, *terms)), NUMBER)
+    if mistake := _half_rolled(scope, node, [first, *rest]):
+        return mistake
     for sign, operand, right in zip(node.operators, node.operands[1:], rest, strict=True):
         first = binary(scope, s.Node(node.span.to(operand.span)), first, sign, right)
     return first
+
+
+def _half_rolled(scope: Scope, node: s.Chain, values: list[Typed]) -> Typed | None:
+    """`roll 2d6 + d4` would leave the d4 unrolled, and `roll each 2d6 + 1` would add a die."""
+    rolls = [one for one in node.operands if isinstance(one, s.Prefix) and one.operator.startswith("roll")]
+    if not rolls or node.operators[0] not in "+-":
+        return None
+    if rolls[0] is node.operands[0] and rolls[0].operator == "roll each" and values[1].type is NUMBER:
+        return expressions.each_with_bonus(scope, node)
+    for operand, value in zip(node.operands, values, strict=True):
+        if value.type is DICE:
+            return Typed(scope.coerce(value, NUMBER, operand.span), NUMBER)
+    return None
 
 
 def binary(scope: Scope, node: s.Node, left: Typed, sign: str, right: Typed) -> Typed:
@@ -91,9 +122,7 @@ def binary(scope: Scope, node: s.Node, left: Typed, sign: str, right: Typed) -> 
     if types <= {NUMBER, DICE} and (sign in "+-" or (sign == "*" and NUMBER in types)):
         return Typed(folded(scope, node, sign, left.expr, right.expr), DICE)
     if isinstance(left.type, ListOf) and sign in "+-":
-        added = (
-            right if isinstance(right.type, ListOf) else Typed(apply("list", right.expr), ListOf(right.type))
-        )
+        added = right if isinstance(right.type, ListOf) else Typed(alone(right), ListOf(right.type))
         if type := merge(left.type, added.type):
             operation = "+" if sign == "+" else "without"
             return Typed(apply(operation, left.expr, added.expr), type if sign == "+" else left.type)

@@ -15,6 +15,7 @@ from ..grammar.parser import File, parse_file
 from ..grammar.source import Source, Span, fold
 from ..runtime.model import BUILT_IN, Pack
 from .diagnostics import Diagnostic, Report, did_you_mean, listed, one_of
+from .folders import is_rules_file, rules_files
 from .reading import read, refusal
 
 LANGUAGE = 1
@@ -64,16 +65,6 @@ class Unit:
 
 def shipped_packs(library: Path) -> dict[str, Path]:
     return {path.name: path for path in sorted(library.iterdir()) if any(path.glob("*.rules"))}
-
-
-def rules_files(folder: Path) -> Iterator[Path]:
-    for parent, folders, names in os.walk(folder):
-        folders[:] = sorted(name for name in folders if not name.startswith("."))
-        yield from (Path(parent, name) for name in sorted(names) if is_rules_file(name))
-
-
-def is_rules_file(name: str) -> bool:
-    return name.lower().endswith(".rules") and not name.startswith(".")
 
 
 @frozen

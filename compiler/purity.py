@@ -5,10 +5,10 @@ from graphlib import CycleError, TopologicalSorter
 from itertools import pairwise
 
 from ..runtime import code
+from ..runtime.errors import capital
 from ..runtime.model import ANYONE, BUILT_IN, Modifier
 from . import typed
 from .context import Context
-from .diagnostics import capital
 
 _REQUESTS = {"roll": "rolls dice", "decision": "asks for a choice", "measure": "works out odds"}
 _CHANGES = "changes the game"

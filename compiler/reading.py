@@ -8,13 +8,14 @@ from .diagnostics import Diagnostic
 MAX_FILE_BYTES = 2_000_000
 
 
-def read(path: Path, name: str, edited: str | None = None) -> str | Diagnostic:
+def read(path: Path, name: str, edited: str | bytes | None = None) -> str | Diagnostic:
     """With its line ends as they are. `edited` stands in for the file, and `name` is for messages."""
     try:
         if (path.stat().st_size if edited is None else len(edited)) > MAX_FILE_BYTES:
             help = f"a file holds at most {MAX_FILE_BYTES:,} bytes; split it"
             return refusal("limit", "This file is too big", name, help)
-        text = path.read_bytes().decode("utf-8") if edited is None else edited
+        data = path.read_bytes() if edited is None else edited
+        text = data.decode("utf-8") if isinstance(data, bytes) else data
     except UnicodeDecodeError as error:
         return _not_utf8(name, error.object.count(b"\n", 0, error.start) + 1)
     except OSError as error:

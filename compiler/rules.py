@@ -9,9 +9,9 @@ from ..runtime.model import BEFORE
 from . import calls, expressions, settings, statements, tables, typed
 from .context import Context
 from .scope import Scope
-from .shapes import parameters_of
+from .shapes import parameters_of, resolve_type
 from .symbols import Symbol
-from .types import NOTHING, NUMBER, UNKNOWN, Type, Typed, describe, merge, settled
+from .types import DICE, NOTHING, NUMBER, THING, UNKNOWN, ListOf, Type, Typed, describe, merge, settled
 
 Results = list[tuple[typed.Return, Type]]
 
@@ -86,10 +86,18 @@ def _declare(context: Context, symbol: Symbol, result: Type) -> None:
 
 def _stat(scope: Scope, symbol: Symbol) -> Type:
     settings.read(scope, symbol)
-    base = symbol.node.base
-    found = expressions.value(scope, base) if base else Typed(const(0), NUMBER)
-    scope.give_back(found.expr, (base or symbol.node).span, "a stat")
-    return settled(found.type)
+    base, span = symbol.node.base, (symbol.node.base or symbol.node).span
+    type = symbol.node.type and resolve_type(scope.context, symbol.home, symbol.node.type)
+    if base:
+        found = expressions.value(scope, base, type)
+    elif type in (None, NUMBER, DICE, UNKNOWN):
+        found = Typed(const(0), NUMBER)
+    else:
+        help = "add `=` and the value that it has when nothing modifies it"
+        found = scope.error("missing-value", f"`{symbol.name.text}` has no base", span, help)
+    type = type or (ListOf(THING) if found.type == ListOf(UNKNOWN) else settled(found.type))
+    scope.give_back(scope.coerce(found, type, span), span, "a stat")
+    return type
 
 
 def _rule(scope: Scope, symbol: Symbol, results: Results) -> Type:
@@ -150,6 +158,12 @@ def _is_bookkeeping(said: code.Expr) -> bool:
 def check_event(context: Context, symbol: Symbol) -> None:
     scope = open_body(context, symbol)
     scope.body.statements += _narrated_block(scope, symbol)
+    for line in typed.walk(scope.body.statements):
+        if isinstance(line, typed.Return) and line.span.text.casefold() == "stop":
+            help = "put the lines after it under an `if`, or call a rule that stops"
+            scope.error(
+                "wrong-place", "An event cannot `stop`, as its hooks are still to run", line.span, help
+            )
     context.events.add(symbol.key)
     _declare(context, symbol, NOTHING)
 

@@ -11,8 +11,6 @@ from .packs import Unit
 from .symbols import Symbol, among, as_ref, conflict
 from .types import NUMBER, THING, UNKNOWN, WRITTEN, Kind, ListOf, Type
 
-SETTINGS = ("reads", "has", "lasts", "held-by", "given-by")
-
 
 @frozen(eq=False)
 class Written:
@@ -188,11 +186,16 @@ def _add_field(context: Context, shape: Shape, where: Written, node: s.Field) ->
     shape.fields[node.name.key] = field
 
 
+def settings_of(kind: Kind) -> tuple[str, ...]:
+    """What its declaration can set besides its fields."""
+    if kind.is_built_in("duration"):
+        return "reads", "held-by", "given-by"
+    return ("reads", "has", *(("lasts", "held-by", "given-by") if kind.is_built_in("trait") else ()))
+
+
 def _set(context: Context, shape: Shape, written: Written, name: s.Name) -> None:
     field = shape.fields.get(name.key)
-    settings = SETTINGS if shape.kind.is_built_in("trait") else SETTINGS[:2]
-    if shape.kind.is_built_in("duration"):
-        settings = ("reads", "held-by", "given-by")
+    settings = settings_of(shape.kind)
     if field and not field.is_parameter:
         context.mentions[name.span] = field.name.span
         shape.fields[name.key] = evolve(field, initials=(*field.initials, written))

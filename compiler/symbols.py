@@ -203,15 +203,14 @@ class Symbols:
             help = "to change another pack's declaration, start the line with `extend` or `replace`"
             self.report.error("syntax", "A new name cannot hold a dot", node.name.span, help)
         elif key in self.by_key:
-            help, first = (
-                "rename one of them, or start this one with `extend` to add to the other",
-                self.by_key[key].name.span,
-            )
-            if first.source is not name.span.source and not pack.header:
-                help = (
-                    "all the files in a folder are one pack; rename one of these, or name one file at a time"
-                )
-            self.report.twice(f"the name `{name.text}`", name.span, first, help)
+            first = self.by_key[key].name.span
+            if first.source is name.span.source or pack.header:
+                help = "rename one of them, or start this one with `extend` to add to the other"
+                self.report.twice(f"the name `{name.text}`", name.span, first, help)
+            else:
+                help = "all the files in a folder are one pack; rename one of these, or name one at a time"
+                message = f"Two files declare `{name.text}`"
+                self.report.error("two-packs", message, name.span, help, (first, "also here"))
         else:
             self._add(Symbol(key, name, pack, _category(node), [part]))
 

@@ -82,7 +82,7 @@ def _plant(
     if symbol and symbol.key in found:
         help = "a condition has one place; to move another pack's, `remove` it first"
         error(
-            "placed-twice",
+            "duplicate-node",
             f"`{symbol.name.text}` is in two places",
             node.span,
             help,

@@ -114,12 +114,18 @@ def convert(value: Typed, wanted: Type) -> code.Expr | None:
         if have is NONE:
             return code.EMPTY
         item = convert(value, wanted.item)
-        return item and code.apply("list", item)
+        return item and alone(Typed(item, have))
     if isinstance(have, ListOf) and isinstance(wanted, ListOf):
         have, wanted = have.item, wanted.item
     if isinstance(have, Kind) and isinstance(wanted, Kind) and wanted.isa(have):
         return None if isinstance(expr, code.Named) else code.apply("as-kind", expr, code.const(wanted.key))
     return None
+
+
+def alone(value: Typed) -> code.Expr:
+    """One value as a list. A thing that turns out to be `none` makes an empty one."""
+    may_be_none = isinstance(value.type, Kind) and not isinstance(value.expr, code.Named)
+    return code.apply("one-or-none" if may_be_none or value.type is NONE else "list", value.expr)
 
 
 def merge(first: Type, second: Type) -> Type | None:
@@ -165,6 +171,8 @@ def mismatch(have: Type, wanted: Type, written: str) -> tuple[str, str]:
     help = f"put {describe(wanted)} here"
     if wanted is TRUTH and have in (NUMBER, DICE):
         help = f"compare it: `{'roll ' * (have is DICE)}{written} > 0`"
+    elif wanted is TRUTH and written.casefold().startswith("every "):
+        help = "for at least one, write `any`; for all, write `not any … where` and the opposite test"
     elif wanted is TRUTH and isinstance(have, Kind | ListOf):
         help = (
             f"write `{written} is not none`" if isinstance(have, Kind) else f"write `count of {written} > 0`"

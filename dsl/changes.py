@@ -1,6 +1,7 @@
 """What differs between two compiled games, in the games' own names."""
 
 import difflib
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from typing import Any
 
@@ -64,8 +65,10 @@ def compare(old: Compiled, new: Compiled) -> list[Change]:
                 Change(sort, one.word, one.name) for sort, one in (("removed", was), ("added", now)) if one
             ]
     was_top, now_top = _top_level(old), _top_level(new)
-    changes += [Change("added", "", "for everyone", line) for line in sorted(now_top - was_top)]
-    return changes + [Change("removed", "", "for everyone", line) for line in sorted(was_top - now_top)]
+    changes += [Change("added", "", "for everyone", line) for line in sorted((now_top - was_top).elements())]
+    return changes + [
+        Change("removed", "", "for everyone", line) for line in sorted((was_top - now_top).elements())
+    ]
 
 
 def _by_name(compiled: Compiled) -> dict[str, model.Declaration]:
@@ -80,9 +83,9 @@ def _by_name(compiled: Compiled) -> dict[str, model.Declaration]:
     return found
 
 
-def _top_level(compiled: Compiled) -> set[str]:
+def _top_level(compiled: Compiled) -> Counter[str]:
     nodes = (node for unit in compiled.context.units for node in unit.declarations())
-    return {written(node) for node in nodes if isinstance(node, s.Hook | s.Modifier)}
+    return Counter(written(node) for node in nodes if isinstance(node, s.Hook | s.Modifier))
 
 
 def _compare(*sides: tuple[Compiled, model.Declaration]) -> Iterator[Change]:
@@ -102,9 +105,25 @@ def _compare(*sides: tuple[Compiled, model.Declaration]) -> Iterator[Change]:
     if all(any(fact.chance is not None for fact in side) for side in (was, now)):
         yield from _odds(kind, name, *map(_shares, (was, now)))
         was, now = ([fact for fact in side if fact.chance is None] for side in (was, now))
-    before, after = ({fact.label: fact for fact in side} for side in (was, now))
+    before, after = map(_by_label, (was, now))
+    if kind == "names":  # members rank as they are written
+        orders = [
+            ", ".join(key[0] for key in side if key in before and key in after) for side in (before, after)
+        ]
+        if orders[0] != orders[1]:
+            yield Change("changed", kind, name, "order", *orders)
     for label in {**before, **after}:
         yield from _compare_fact(kind, name, before.get(label), after.get(label))
+
+
+def _by_label(facts: list[Fact]) -> dict[tuple[str, int], Fact]:
+    """A line that stands twice counts twice."""
+    seen: Counter[str] = Counter()
+    found = {}
+    for fact in facts:
+        seen[fact.label] += 1
+        found[fact.label, seen[fact.label]] = fact
+    return found
 
 
 def _compare_fact(kind: str, name: str, was: Fact | None, now: Fact | None) -> Iterator[Change]:

@@ -2,6 +2,7 @@
 
 import math
 import re
+from itertools import pairwise
 from typing import Any
 from xml.etree.ElementTree import Element, SubElement, tostring
 
@@ -55,7 +56,7 @@ def _panel(panel: Element, sheet: Sheet, series: list[Series]) -> int:
             _add(panel, "text", label, x=place, y=_HEIGHT + 18, text_anchor="middle")
             last = place + len(label) * 4 + 8
     _add(panel, "text", sheet.axis, x=_WIDTH / 2, y=_HEIGHT + 38, text_anchor="middle")
-    as_lines = _are_numbers(sheet.labels) and len(places) > 1 and (sheet.axis != "result" or len(series) > 1)
+    as_lines = _are_numbers(sheet.labels) and len(places) > 1 and (sheet.is_sweep or len(series) > 1)
     for number, one in enumerate(series):
         colour, title = _COLOURS[number % len(_COLOURS)], title_of(one, sheet)
         pen: dict[str, Any] = {
@@ -97,7 +98,7 @@ def _are_numbers(labels: list[str]) -> bool:
 def _places(labels: list[str]) -> tuple[list[float], float]:
     """Where each label stands, and the room between the closest two. Numbers keep their distances."""
     numbers = list(map(int, labels)) if _are_numbers(labels) else list(range(len(labels)))
-    step = min((b - a for a, b in zip(numbers, numbers[1:], strict=False)), default=1)  # noqa: RUF007
+    step = min((b - a for a, b in pairwise(numbers)), default=1)
     scale = _WIDTH / (numbers[-1] - numbers[0] + step)
     return [(number - numbers[0] + step / 2) * scale for number in numbers], max(step * scale, 1)
 

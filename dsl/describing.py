@@ -12,7 +12,7 @@ from ..runtime.game import Game
 from . import values
 from .book import texts
 from .book.entries import entry_of
-from .facts import fields_of
+from .facts import fields_of, key_text
 from .prose.clauses import option_wording
 from .prose.words import plain
 
@@ -95,4 +95,4 @@ def _node(node: model.TreeNode) -> dict[str, Any]:
 
 
 def _key(key: model.Key) -> str | bool:
-    return key if isinstance(key, bool) else key.rpartition(".")[2] if isinstance(key, str) else str(key)
+    return key if isinstance(key, bool) else key_text(key)

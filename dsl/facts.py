@@ -88,7 +88,11 @@ def procedure_of(symbol: Symbol) -> list[str]:
         *map(written, node.parameters),
         *(f"by {written(one)}" for one in node.keys),
     ]
-    heading += [f"{word} {written(part)}" for word, part in (("is", node.parent), ("=", node.base)) if part]
+    heading += [
+        f"{word} {written(part)}"
+        for word, part in (("is", node.parent), (":", node.type), ("=", node.base))
+        if part
+    ]
     return [" ".join(heading), *(lines(node.block.lines) if symbol.category in ("rule", "event") else ())]
 
 
@@ -190,11 +194,8 @@ def results_of(game: Game, action: model.Action) -> list[tuple[int, dict[Thing, 
     low, last = 0, {}
     try:
         while len(found) < _MOST_STEPS and not action.parameters and result(_MOST_POINTS) != last:
-            high = _MOST_POINTS
-            while high - low > 1:
-                middle = (low + high) // 2
-                low, high = (middle, high) if result(middle) == last else (low, middle)
-            low, last = high, result(high)
+            low = bisect_left(range(_MOST_POINTS), True, low + 1, key=lambda n, was=last: result(n) != was)
+            last = result(low)
             found.append((low, last))
     except RuleError:  # `check` tells why
         return []

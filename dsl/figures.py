@@ -79,7 +79,8 @@ class Figures:
         found = {"expression": self.entry.text, "outcomes": rows, "mean": self.mean, "spread": self.spread}
         if self.entry.given:
             found["parameters"] = {
-                name: int(text) if text.lstrip("-").isdecimal() else text for name, text in self.entry.given
+                name: int(text) if text.removeprefix("-").isdecimal() else text
+                for name, text in self.entry.given
             }
         if not self.odds:
             ends = (None, None) if self.mean is None else (self.mean - self.margin, self.mean + self.margin)

@@ -7,6 +7,11 @@ import shutil
 from pathlib import Path
 
 
+def in_style_of(old: str, text: str) -> str:
+    """`text` with the byte-order mark and the line ends of `old`, as an editor would only put them back."""
+    return "\ufeff" * old.startswith("\ufeff") + text.replace("\n", "\r\n" if "\r\n" in old else "\n")
+
+
 def write_text(path: Path, text: str) -> None:
     """Save `text` as UTF-8, with its line ends as they are. Raises OSError.
 

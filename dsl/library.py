@@ -12,7 +12,8 @@ from attrs import evolve
 from .. import content
 from ..compiler.compile import Compiled, Entry, compile_packs, compile_sources, errors_in
 from ..compiler.diagnostics import Diagnostic, did_you_mean, listed
-from ..compiler.packs import Shelf, is_rules_file, rules_files, shipped_packs
+from ..compiler.folders import holds_rules, is_rules_file, rules_files
+from ..compiler.packs import Shelf, shipped_packs
 from . import cache
 
 SHIPPED = Path(content.__file__).parent
@@ -50,11 +51,9 @@ def as_used(pack: Path, folder: Path) -> str:
 
 def packs_in(path: Path) -> list[Path]:
     """A folder with `.rules` files of its own is one pack. Any other holds the packs in its folders."""
-    if not path.is_dir():
+    if not path.is_dir() or holds_rules(path):
         return [path]
     inside = sorted(one for one in path.iterdir() if not one.name.startswith("."))
-    if any(is_rules_file(one.name) for one in inside):
-        return [path]
     folders = [one for one in inside if one.is_dir() and not one.is_symlink() and any(rules_files(one))]
     return [pack for folder in folders for pack in packs_in(folder)] or [path]
 

@@ -1,16 +1,16 @@
 """Carry out the mends that diagnostics offer."""
 
-import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
 from ..compiler.diagnostics import Diagnostic
 from ..compiler.reading import read
-from ..grammar.source import fold
+from ..grammar.source import Source, fold
 from ..grammar.spelling import Mend
 from ..runtime.errors import Place
 from . import library
+from .files import in_style_of
 
 _MOST_ROUNDS = 20  # mending a line lets the compiler see the mistakes behind it
 
@@ -46,12 +46,11 @@ def edit_for(diagnostic: Diagnostic) -> Edit | None:
 
 def applied(text: str, edits: Iterable[Edit]) -> str:
     """At most one edit for each line. Line ends and a byte-order mark stay as they are."""
-    mark = "\ufeff" * text.startswith("\ufeff")
-    pieces = re.split(r"(\r\n|\r|\n)", text[len(mark) :])
+    lines = list(Source("", text).lines)
     for place, new in edits:
-        line = pieces[at := 2 * (place.line - 1)]
-        pieces[at] = line[: place.column - 1] + new + line[place.end_column - 1 :]
-    return mark + "".join(pieces)
+        line = lines[place.line - 1]
+        lines[place.line - 1] = line[: place.column - 1] + new + line[place.end_column - 1 :]
+    return in_style_of(text, "\n".join(lines))
 
 
 def mended(pack: Path) -> tuple[dict[Path, str], list[Edit]]:

@@ -1,7 +1,6 @@
 """Diagnostics as people read them, and as JSON."""
 
 import re
-import unicodedata
 from collections.abc import Iterable
 from itertools import groupby
 from pathlib import PurePath
@@ -88,6 +87,8 @@ def _where(place: Place | None) -> dict[str, Any]:
 
 
 def _excerpt(place: Place, label: str, gutter: int, colour: str) -> list[str]:
+    from rich.cells import cell_len  # only once there is something to report, as it is slow to load
+
     margin = " " * gutter
     lines = [f"{margin}--> {safe(place.file)}:{place.line}:{place.column}"]
     if not place.text:
@@ -103,22 +104,13 @@ def _excerpt(place: Place, label: str, gutter: int, colour: str) -> list[str]:
             (marked, after[:30] + "…" * (len(after) > 30)) if len(marked) <= 80 else (marked[:80], "…")
         )
     before, marked, after = (safe(part.replace("\t", "    ")) for part in (before, marked, after))
-    underline = click.style(f"{'^' * max(_width(marked), 1)} {label}".rstrip(), fg=colour)
+    underline = click.style(f"{'^' * max(cell_len(marked), 1)} {label}".rstrip(), fg=colour)
     return [
         *lines,
         f"{margin} |",
         f"{place.line:>{gutter}} | {before}{marked}{after}".rstrip(),
-        f"{margin} | {' ' * _width(before)}{underline}",
+        f"{margin} | {' ' * cell_len(before)}{underline}",
     ]
-
-
-def _width(text: str) -> int:
-    return sum(
-        0
-        if unicodedata.category(one) in ("Mn", "Me", "Cf")
-        else 1 + (unicodedata.east_asian_width(one) in "WF")
-        for one in text
-    )
 
 
 def _shortened(trail: Iterable[str]) -> str:

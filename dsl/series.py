@@ -22,6 +22,7 @@ class Sheet:
     axis: str
     labels: list[str]
     series: list[Series]
+    is_sweep: bool = False
 
 
 def by_result(found: Sequence[Figures]) -> Sheet:
@@ -63,7 +64,7 @@ def by_parameter(found: Sequence[Figures]) -> Sheet:
                 for across, column in columns.items()
             ]
     labels = list(dict.fromkeys(one.entry.given[0][1] for one in found))
-    return Sheet(found[0].entry.given[0][0], labels, series)
+    return Sheet(found[0].entry.given[0][0], labels, series, is_sweep=True)
 
 
 def sheet_of(found: Sequence[Figures]) -> Sheet:
@@ -82,8 +83,10 @@ def _without_tails(sheet: Sheet) -> Sheet:
     least = max(tallest) / 1000
     seen = [at for at, chance in enumerate(tallest) if chance >= least]
     kept = slice(seen[0], seen[-1] + 1)
-    return Sheet(
-        sheet.axis, sheet.labels[kept], [evolve(one, points=one.points[kept]) for one in sheet.series]
+    return evolve(
+        sheet,
+        labels=sheet.labels[kept],
+        series=[evolve(one, points=one.points[kept]) for one in sheet.series],
     )
 
 

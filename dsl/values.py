@@ -1,4 +1,4 @@
-"""The values of the language as JSON, and as text."""
+"""The values of the language as JSON."""
 
 from typing import Any
 

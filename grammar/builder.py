@@ -9,6 +9,7 @@ from lark import Transformer, v_args
 
 from . import syntax as s
 from .lexer import Token, end_of_slot
+from .quoting import unescaped
 from .source import LOOKALIKES, Mistake, Span
 
 Nodes = tuple[s.Node, ...]
@@ -30,10 +31,6 @@ def _words(*tokens: Token | None) -> Token:
     return Token("WORD", key, key, present[0].span.to(present[-1].span))
 
 
-def _unescape(text: str) -> str:
-    return re.sub(r'\\(["“”\\{}])', r"\1", text)
-
-
 def _block(*lines: Any) -> s.Block:
     texts = [line for line in lines if isinstance(line, Token)]
     for text, line in zip(texts, lines, strict=False):
@@ -43,7 +40,7 @@ def _block(*lines: Any) -> s.Block:
                 text.span,
                 "a description goes on the block's first lines; to narrate, put `say` before it",
             )
-    description = " ".join(_unescape(text.text[1:-1]) for text in texts)
+    description = " ".join(unescaped(text.text[1:-1]) for text in texts)
     return s.Block(description, tuple(line for line in lines if not isinstance(line, Token)))
 
 
@@ -113,7 +110,7 @@ class Builder(Transformer):
         return s.Uses(packs[0].span, packs)
 
     def example(self, title: Token, block: s.Block) -> s.Node:
-        return s.Example(title.span, _unescape(title.text[1:-1]), block)
+        return s.Example(title.span, unescaped(title.text[1:-1]), block)
 
     def names(self, name: s.Ref, *rest: Any) -> s.Node:
         *members, block = rest
@@ -149,8 +146,8 @@ class Builder(Transformer):
     def event(self, name: s.Ref, parameters: Parameters | None, block: s.Block) -> s.Node:
         return _declare("event", name, block, parameters)
 
-    def stat(self, name: s.Ref, parameters: Parameters | None, base: s.Node | None, block: s.Block) -> s.Node:
-        return _declare("stat", name, block, parameters, base=base)
+    def stat(self, name: s.Ref, given: Parameters | None, type: Any, base: Any, block: s.Block) -> s.Node:
+        return _declare("stat", name, block, given, type=type, base=base)
 
     # Their lines
 
@@ -436,9 +433,9 @@ class Builder(Transformer):
                 span = string.span._replace(column=column + start, end_column=column + start + 1)
                 raise Mistake("This `{` is never closed", span, "add `}`, or write `\\{` for a plain brace")
             slot = string.span._replace(column=column + start + 1, end_column=column + end)
-            parts += [_unescape(written[done:start]), self._parse_slot(slot)]
+            parts += [unescaped(written[done:start]), self._parse_slot(slot)]
             done = end + 1
-        parts.append(_unescape(written[done:]))
+        parts.append(unescaped(written[done:]))
         return s.Text(string.span, tuple(part for part in parts if part))
 
     def name(self, token: Token) -> s.Node:

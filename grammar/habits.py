@@ -86,7 +86,7 @@ _HEADINGS = (
     Habit(r"^top: \S+ ▸ \d*d\d", "start the name with a word; no part of it can look like dice"),
     Habit(r"^top: kind (\S+) (?:▸ extends|▸ :|is an? ▸) (\S+) $", r"write `kind \1 is \2`"),
     Habit(r"^top: names .* ▸ (?:and|or) ", "put a comma between all of the names"),
-    Habit(r"^top: stat .*▸ : ", "write `=` before the base value"),
+    Habit(r"^top: stat .* : ▸ ", "write `=` before the base value, or a type after the colon"),
     Habit(r"^top: .*[(,] (\S+) ▸ [),] ", r"give it a type: `\1: number`, or a kind such as `\1: creature`"),
     Habit(rf"^top: .*\( .*: \S+ ▸ {_WORD} : ", "put a comma between parameters"),
     Habit(r"^top: rule ", "put parameters in brackets: `rule heal (who: creature) by (amount: number)`"),

@@ -97,6 +97,8 @@ def _continues(current: Line, line: Line, brackets: list[Token]) -> bool:
     if brackets:
         return bool(line.indent) or (bool(line.tokens) and line.tokens[0].key in (")", "]"))
     last = current.tokens[-1].key
+    if last == "+" and current.tokens[0].key in ("columns", "remove"):  # an open range: `columns: 1-2, 3+`
+        return False
     if last in _CONTINUES_AFTER and len(line.indent) > len(current.indent):
         return any(token.key in _CONTINUES_AFTER[last] for token in current.tokens)
     return last in _CONTINUES and bool(line.indent)

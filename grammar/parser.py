@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import cache
+from itertools import groupby
 from pathlib import Path
 from typing import Any
 
@@ -55,20 +56,26 @@ def parse_file(source: Source) -> File:
     return File(source, tuple(nodes), tuple(mistakes), frozenset(lost))
 
 
-def parse_entry(source: Source) -> Node:
-    """Read the expression or sentence given to a command. Raises Mistake."""
+def parse_entry(source: Source) -> list[Node]:
+    """Read the expression or sentence given to a command, after any that end in `;`. Raises Mistake."""
     lines = list(layout.logical_lines(source))
-    if len(lines) != 1:
+    if len(lines) == 1 and lines[0].mistake:
+        raise lines[0].mistake
+    tokens = lines[0].tokens if len(lines) == 1 else []
+    parts = [list(part) for is_end, part in groupby(tokens, lambda token: token.key == ";") if not is_end]
+    if not parts:
         span = Span(source, 1, 1, 1, 2)
         raise Mistake("There must be exactly one line to run", span, "write an expression or a sentence")
-    if lines[0].mistake:
-        raise lines[0].mistake
+    return [*(_parse_line("spoken", part) for part in parts[:-1]), _parse_last(parts[-1])]
+
+
+def _parse_last(tokens: list[Token]) -> Node:
     try:
-        return _parse_line("entry", lines[0].tokens)
+        return _parse_line("entry", tokens)
     except Mistake:
         # `deal (a + b) * 2 to x` starts out like a call in an expression.
         with suppress(Mistake):
-            return _parse_line("spoken", lines[0].tokens)
+            return _parse_line("spoken", tokens)
         raise
 
 

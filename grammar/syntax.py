@@ -138,6 +138,9 @@ class Chain(Node):
     operators: tuple[str, ...]
 
 
+OPPOSITE = {"is": "is not", "is not": "is", "<": ">=", "<=": ">", ">": "<=", ">=": "<"}
+
+
 @_node
 class Compare(Node):
     left: Node
@@ -426,7 +429,8 @@ class Declaration(Node):
     parameters: tuple[Parameter, ...] = ()
     mode: str = "declare"  # or "extend", "replace"
     parent: Ref | None = None  # of a kind
-    base: Node | None = None  # of a stat
+    type: Type | None = None  # of a stat, as is its base
+    base: Node | None = None
     keys: tuple[Parameter, ...] = ()  # of a lookup table
 
 

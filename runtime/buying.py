@@ -2,7 +2,7 @@
 
 from typing import Any, cast
 
-from .errors import RuleError
+from .errors import RuleError, capital
 from .model import BEFORE, Option, Tag
 from .requests import Answer
 from .things import Held, Thing
@@ -80,7 +80,7 @@ def close_purchase(world: World, holder: Thing, source: Thing, earlier: tuple[He
             names = ", ".join(held.trait.name for held in fresh if option_of(held.trait).tag == tag)
             title = text(world, world.game.named(tag))
             spends = f" spends {diamonds(cost)} on " if cost >= 0 else f" gains {diamonds(-cost)} from "
-            world.log.say(text(world, source, spends, title[:1].upper() + title[1:], ": ", names), aside=True)
+            world.log.say(text(world, source, spends, capital(title), ": ", names), aside=True)
     return tuple(listener for held in fresh for listener in moment("apply", holder, held))
 
 

@@ -49,3 +49,7 @@ def out_of_steps() -> RuleError:
         f"This never seems to end: it was still going after {MAX_STEPS:,} steps",
         "check that something in the loop brings its end closer",
     )
+
+
+def capital(text: str) -> str:
+    return text[:1].upper() + text[1:]

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
-from .errors import RuleError
 from .log import Worked, labelled, working_of
 from .model import ANYONE, Clause, Modifier
 from .operations import checked, divide
@@ -139,9 +138,8 @@ def _operate(value: Any, operation: str, amount: Any) -> Any:
             return amount
         case "to at least":
             return max(value, amount, key=order_of)
-        case "to at most":
+        case _:
             return min(value, amount, key=order_of)
-    raise RuleError("wrong-type", f"A stat cannot be modified `{operation}`")
 
 
 def _label(world: World, modifier: Modifier, origin: Thing | None) -> str:

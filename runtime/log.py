@@ -7,7 +7,7 @@ from typing import Any
 
 from attrs import define
 
-from .errors import MAX_LOG_LINES, past_limit
+from .errors import MAX_LOG_LINES, capital, past_limit
 
 # A total kept through a long loop would otherwise list every turn of it.
 MAX_WORKING_LENGTH = 200
@@ -50,9 +50,7 @@ class Log:
         depth = sum(
             one.voice >= SPOKEN or (one.voice == SPOKEN_FOR and not one.wants_value) for one in callers
         )
-        self.lines.append(
-            line := Line(depth + (speaker.voice == HEADED), text[:1].upper() + text[1:], about=about)
-        )
+        self.lines.append(line := Line(depth + (speaker.voice == HEADED), capital(text), about=about))
         if not aside:
             speaker.voice = max(speaker.voice, HEADED if is_heading else SPOKEN)
             # A rule called for its value speaks for a silent caller, so that a hit stands under its roll.

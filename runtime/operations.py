@@ -7,7 +7,7 @@ from math import floor
 from typing import Any
 
 from . import dice
-from .errors import MAX_LIST_LENGTH, MAX_NUMBER, RuleError, past_limit
+from .errors import MAX_LIST_LENGTH, MAX_NUMBER, RuleError, capital, past_limit
 from .log import equation
 from .model import Band, Key
 from .things import Cells, Held, Thing, order_of, spelled
@@ -47,11 +47,6 @@ def _without(items: tuple[Any, ...], unwanted: tuple[Any, ...]) -> tuple[Any, ..
         if item in left:
             left.remove(item)
     return tuple(left)
-
-
-def _repeated(count: int, items: tuple[Any, ...]) -> tuple[Any, ...]:
-    _check_length(count * len(items))
-    return items * count
 
 
 def _item(items: tuple[Any, ...], position: int) -> Any:
@@ -97,7 +92,7 @@ def _rounded(measure: Fraction | float, scale: int) -> Fraction:
 
 
 def _refuse(reason: str) -> None:
-    raise RuleError("refused", reason[:1].upper() + reason[1:])
+    raise RuleError("refused", capital(reason))
 
 
 def _expect(holds: bool, *seen: Any) -> None:
@@ -137,10 +132,10 @@ OPERATIONS: dict[str, Callable[..., Any]] = {
     "remainder": lambda number, by: int(number) - int(divide(number, by)) * int(by),
     "order": order_of,
     "list": lambda *items: items,
+    "one-or-none": lambda thing: () if thing is None else (thing,),
     "joined": lambda *lists: checked(tuple(item for items in lists for item in items)),
     "range": _range,
     "without": _without,
-    "repeated": _repeated,
     "contains": operator.contains,
     "at": operator.getitem,
     "item": _item,

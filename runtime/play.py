@@ -14,8 +14,12 @@ from .requests import Decision, Done, Measure, Roll
 
 
 def seeded(seed: int) -> throwing.Face:
+    return drawn_from(Random(seed))
+
+
+def drawn_from(generator: Random) -> throwing.Face:
     # `random()` is the one method whose stream Python promises to keep from version to version.
-    random = Random(seed).random
+    random = generator.random
 
     def face(die: str) -> int:
         faces = faces_of(die)

@@ -4,9 +4,8 @@ from collections.abc import Callable
 from typing import Any
 
 from . import buying, traits, wording
-from .model import LASTS
 from .requests import Answer
-from .things import Thing, spelled
+from .things import Thing
 from .world import World, index_of
 
 
@@ -47,7 +46,6 @@ def _duration_value(world: World, holder: Thing, trait: Thing, was: Thing, name:
 
 PRIMITIVES: dict[str, Callable[..., Any]] = {
     "text": wording.text,
-    "spelled": lambda world, value: spelled(value),
     "every": World.every,
     "new": lambda world, *given: traits.equip(world, world.make(*given)),
     "field": World.get,
@@ -69,7 +67,6 @@ PRIMITIVES: dict[str, Callable[..., Any]] = {
     "duration-value": _duration_value,
     "count-down": traits.count_down,
     "usual-duration": traits.usual_duration,
-    "has-lasts": lambda world, trait: trait is not None and LASTS in trait.template.clauses,
     "attach": traits.attach,
     "end": traits.end,
     "purchases": buying.purchases,

@@ -8,10 +8,10 @@ from typing import Any
 
 from . import outcomes, throwing
 from .answers import Script
-from .dice import faces_of
 from .errors import MAX_STEPS, RuleError
 from .game import Game
 from .machine import Machine
+from .play import drawn_from
 from .requests import Decision, Done, Roll
 
 MAX_TRIALS = 1_000_000_000
@@ -62,11 +62,7 @@ class Simulator:
 
     def _roller(self, request: Roll) -> Callable[[], Any]:
         """It draws just what `play.seeded` would, in the same order."""
-        dice, random = request.dice, self._random.random
-
-        def face(die: str) -> int:
-            faces = faces_of(die)
-            return faces[int(random() * len(faces))]
+        dice, random, face = request.dice, self._random.random, drawn_from(self._random)
 
         def any_roll() -> Any:
             thrown = [throwing.throw(pool, face) for _, pool in dice.terms]

@@ -50,14 +50,6 @@ class Routine:
             else:
                 return at
 
-    def _takes_next(self, at: int, left: int) -> bool:
-        """Whether the two instructions from `at` start a turn of a `for each`."""
-        items = code.local(left)
-        taking = [(code.apply("at", items, code.const(0)),), (code.apply("rest", items),)]
-        return [one.operands for one in self.instructions[at : at + 2]] == taking and self.slots[
-            at + 1
-        ] == left
-
     def _step(self, at: int, game: Game) -> Closure:
         instruction = self.instructions[at]
         if isinstance(instruction, code.Return):
@@ -68,9 +60,6 @@ class Routine:
         match instruction:
             case code.Assign(slot=slot, operands=(operand,)):
                 return _assign(slot, operand, game, following)
-            case code.Branch(operands=(code.Local(slot=left),)) if self._takes_next(at + 1, left):
-                item, after = self.slots[at + 1], self._skip(at + 3)
-                return _next_item(left, item, after, self._skip(instruction.target))
             case code.Branch(operands=(operand,)):
                 return _branch(operand, game, following, self._skip(instruction.target))
             case code.Switch(operands=(operand,)):
@@ -141,16 +130,6 @@ def _noting(reached: set[Place], instruction: code.Instruction, step: Closure) -
         return step(machine, locals)
 
     return noting if (place := instruction.place) else step
-
-
-def _next_item(left: int, item: int, then: int, otherwise: int) -> Closure:
-    def next_item(machine: Machine, locals: list[Any]) -> int:
-        if items := locals[left]:
-            locals[item], locals[left] = items[0], items[1:]
-            return then
-        return otherwise
-
-    return next_item
 
 
 def _branch(operand: code.Expr, game: Game, then: int, otherwise: int) -> Closure:

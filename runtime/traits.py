@@ -14,6 +14,8 @@ from .world import World, plain
 
 Queue = tuple[Listener, ...]
 
+_FOREVER = f"{BUILT_IN}.forever"
+
 
 def moment(name: str, holder: Thing, held: Held) -> Queue:
     """The hooks for something that happens to this one trait: `apply`, `expire`, `overcome` or `end`."""
@@ -39,7 +41,7 @@ def attach(
         _narrate(world, holder, "affected", trait, _level(trait, level))
         instant = Held(trait, source, level=level)
         return moment("apply", holder, instant) + moment("end", holder, instant)
-    duration = None if lasting and lasting.template.blueprint.key == f"{BUILT_IN}.forever" else lasting
+    duration = _timer(lasting)
     if before:
         stacks = max(min(before.stacks + 1, world.get(trait, "max-stacks")), before.stacks)
         held = Held(
@@ -89,6 +91,7 @@ def adjust(world: World, holder: Thing, trait: Thing, aspect: str, value: Any) -
         if value <= 0:
             return end(world, holder, held.trait, "remove")
         value = min(value, world.get(held.trait, "max-stacks"))
+    value = _timer(value) if aspect == "duration" else value
     changed = held._replace(**{aspect: plain(value)})
     if aspect == "duration":
         changed = changed._replace(own=True)
@@ -109,7 +112,14 @@ def count_down(world: World, holder: Thing, trait: Thing, name: str, value: Any)
 
 def aspect_of(world: World, holder: Thing, trait: Thing, aspect: str) -> Any:
     held = world.find(holder, trait)
-    return getattr(held, aspect) if held else (None if aspect in ("source", "duration") else 0)
+    if not held:
+        return None if aspect in ("source", "duration") else 0
+    return held.duration or world.game.named(_FOREVER) if aspect == "duration" else getattr(held, aspect)
+
+
+def _timer(duration: Thing | None) -> Thing | None:
+    """`forever` is held as no duration at all."""
+    return None if duration and duration.template.blueprint.key == _FOREVER else duration
 
 
 def has(world: World, holder: Thing, trait: Thing) -> bool:

@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from itertools import product
 from math import inf
 
+from ...grammar.syntax import OPPOSITE
 from ...runtime import code
 from ...runtime.code import Expr
 from ...runtime.dice import Dice
@@ -19,7 +20,6 @@ Fact = tuple[Expr, bool]
 
 _ANY: Bounds = (-inf, inf)
 _MOST_CASES = 64
-_OPPOSITE = {"<": ">=", "<=": ">", ">": "<=", ">=": "<", "is": "is not", "is not": "is"}
 _MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<=", "is": "is", "is not": "is not"}
 
 
@@ -104,8 +104,8 @@ def _fits(context: Context, facts: list[Fact]) -> bool:
     ranges: dict[Expr, Bounds] = {}
     identities: dict[Expr, str] = {}
     for expr, wanted in facts:
-        if isinstance(expr, code.Apply) and expr.operation in _OPPOSITE:
-            sign, (left, right) = expr.operation if wanted else _OPPOSITE[expr.operation], expr.operands
+        if isinstance(expr, code.Apply) and expr.operation in OPPOSITE:
+            sign, (left, right) = expr.operation if wanted else OPPOSITE[expr.operation], expr.operands
             if _is_fixed(left) and not _is_fixed(right):
                 sign, left, right = _MIRRORED[sign], right, left
             if left == right and not any(_acts(context, part) for part in left.walk()):
@@ -122,7 +122,7 @@ def _fits(context: Context, facts: list[Fact]) -> bool:
                 )
                 if narrowed[0] > narrowed[1]:
                     return False
-            expr, wanted = code.apply(min(sign, _OPPOSITE[sign]), left, right), sign < _OPPOSITE[sign]
+            expr, wanted = code.apply(min(sign, OPPOSITE[sign]), left, right), sign < OPPOSITE[sign]
         if truths.setdefault(expr, wanted) != wanted:
             return False
     return True

@@ -9,14 +9,15 @@ from pathlib import Path
 from typing import Any
 
 from ...compiler import diagnostics
-from ...compiler.compile import Compiled
+from ...compiler.compile import Compiled, Entry
 from ...compiler.linting import lint
-from ...runtime import game, model, odds, outcomes, simulation
+from ...runtime import game, model, odds, simulation
 from ...runtime.answers import Script
 from ...runtime.exploring import STATES
 from .. import library, running
+from ..figures import Figures
 from ..playing import saves
-from ..playing.session import Session, key_of
+from ..playing.session import Session
 from . import views
 from .games import Game
 from .results import Diagnostic, Odds, RulesError, Run, diagnostics_of, failure_of, public_errors, value_of
@@ -116,7 +117,7 @@ class Pack:
         seed = None if dice is not None else running.seed_or_new(seed)
         with self._lock, public_errors():
             outcome = running.run_once(
-                self._game, key_of(self._compiled, expression), _script(choose, prefer), dice, seed
+                self._game, self._compiled.add(expression), _script(choose, prefer), dice, seed
             )
         if outcome.error:
             raise failure_of(outcome.error, outcome.log)
@@ -160,13 +161,9 @@ class Pack:
             simulation.Simulator(apart, _script(choose, prefer)).run(
                 key, seed := running.seed_or_new(seed), range(trials), counts
             )
-        mean = (
-            sum(value * count for value, count in counts.items()) / trials
-            if outcomes.are_numbers(counts)
-            else None
-        )
-        chances = {value_of(value): counts[value] / trials for value in outcomes.in_order(counts)}
-        return Odds(chances=chances, mean=mean, trials=trials, seed=seed)
+        found = Figures.sampled(Entry(expression), counts)
+        chances = {value_of(value): chance for value, chance in found.chances.items()}
+        return Odds(chances=chances, mean=found.mean, trials=trials, seed=seed)
 
     def play(self, expression: str, *, seed: int | None = None, own_dice: bool = False) -> Game:
         """Start a game, and run it to its first question. With `own_dice`, each roll is a question too."""
@@ -180,7 +177,7 @@ class Pack:
     def _apart(self, expression: str) -> tuple[game.Game, str]:
         """Long work gets a runtime of its own, so that it keeps no game waiting."""
         with self._lock:
-            return game.Game(self._game.program), key_of(self._compiled, expression)
+            return game.Game(self._game.program), self._compiled.add(expression)
 
 
 def _script(*lists: Sequence[str]) -> Script:

@@ -9,10 +9,10 @@ import click
 from attrs import field, frozen
 
 from ...compiler import diagnostics
+from ...compiler.compile import CompileError
 from ...runtime.errors import RuleError
 from ...runtime.things import Cells, spelled
 from .. import reports
-from ..playing.session import CompileError
 
 Value: TypeAlias = "int | bool | str | tuple[Value, ...] | None"
 

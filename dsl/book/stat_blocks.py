@@ -24,7 +24,6 @@ _LABELS = {
     "power": "Power cost",
     "max-power-level": "Highest power level",
     "max-stacks": "Stacks up to",
-    "has": "Has",
 }
 _COSTS = ("infliction", "power")
 

@@ -12,7 +12,7 @@ import click
 from ...compiler.compile import Entry
 from ...compiler.diagnostics import listed
 from ...runtime.answers import Script
-from .. import running, tabulating, terminal
+from .. import running, tabulating, terminal, typed_in
 from ..figures import Figures
 from ..series import sheet_to_chart
 from . import options
@@ -27,7 +27,7 @@ def _sweep(context: click.Context, parameter: click.Parameter, written: Sequence
     for one in written:
         name, _, rest = (part.strip() for part in one.partition("="))
         values: list[str] = []
-        for item in options.split(rest):
+        for item in typed_in.values_in(rest):
             if ends := re.fullmatch(r"([-+]?[0-9]{1,15}) *(?:\.\.|to|-|–) *([-+]?[0-9]{1,15})", item):
                 low, high = map(int, ends.groups())
                 step = 1 if low <= high else -1

@@ -8,8 +8,8 @@ import click
 from attrs import frozen
 
 from ...compiler.diagnostics import SEVERITIES, Diagnostic, counted
+from ...compiler.folders import rules_files
 from ...compiler.linting import lint
-from ...compiler.packs import rules_files
 from .. import library, reports, terminal
 from . import options
 

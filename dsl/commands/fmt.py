@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from ...compiler.diagnostics import counted
-from ...compiler.packs import rules_files
+from ...compiler.folders import rules_files
 from ...compiler.reading import read
 from .. import reports, terminal
 from ..laying_out import laid_out

@@ -94,7 +94,7 @@ def _text_of(file: Path) -> str:
             f"A {file.suffix} file cannot be read",
             "save it as CSV UTF-8, or paste the table into a text file",
         )
-    text = read(file, str(file), sys.stdin.read(MAX_FILE_BYTES + 1) if str(file) == "-" else None)
+    text = read(file, str(file), sys.stdin.buffer.read(MAX_FILE_BYTES + 1) if str(file) == "-" else None)
     if isinstance(text, Diagnostic):
         more = "; in a spreadsheet, save as CSV UTF-8" * (text.code == "encoding")
         raise RowError(text.place.line if text.place and more else 0, text.message, text.help + more)

@@ -1,6 +1,5 @@
 """The arguments and flags that commands share, and what they do when a pack has errors."""
 
-import re
 from collections.abc import Callable, Sequence
 from difflib import get_close_matches
 from pathlib import Path
@@ -12,7 +11,7 @@ from ...compiler.compile import Compiled, Entry
 from ...compiler.diagnostics import Diagnostic
 from ...runtime.errors import RuleError
 from ...runtime.game import Game
-from .. import library, reports, terminal
+from .. import library, reports, terminal, typed_in
 
 # So that `-3d6` is an expression, and not a flag.
 TAKES_EXPR = {"ignore_unknown_options": True}
@@ -36,14 +35,8 @@ def _each_pack(context: click.Context, parameter: click.Parameter, names: Sequen
         raise click.UsageError(terminal.safe(str(error))) from None
 
 
-def split(text: str) -> list[str]:
-    """Commas separate values, except inside brackets: `daze,square(2, 3)`."""
-    found = re.findall(r"(?:[^,(\[]|\([^)]*\)?|\[[^\]]*\]?)+", text)
-    return [one.strip() for one in found if one.strip()]
-
-
 def _answers(context: click.Context, parameter: click.Parameter, lists: Sequence[str]) -> list[str]:
-    return [name for one in lists for name in split(one)]
+    return [name for one in lists for name in typed_in.values_in(one)]
 
 
 def refuse_unknown_flags(words: Sequence[str]) -> None:

@@ -1,6 +1,5 @@
 """`rulebrew run`"""
 
-import re
 from pathlib import Path
 
 import click
@@ -9,7 +8,7 @@ from ...compiler.compile import Entry
 from ...compiler.diagnostics import counted
 from ...runtime.answers import Script
 from ...runtime.things import spelled
-from .. import running, terminal, values
+from .. import running, terminal, typed_in, values
 from . import options
 
 # Of a run that never ends, only this much of the log is shown.
@@ -17,12 +16,12 @@ _RUNAWAY_LINES = 20
 
 
 def _faces(context: click.Context, parameter: click.Parameter, lists: tuple[str, ...]) -> list[int] | None:
-    faces = [face for one in lists for face in re.split(r"[,\s]+", one) if face]
-    if wrong := [face for face in faces if not re.fullmatch(r"[-+]?[0-9]{1,9}", face)]:
+    try:
+        return typed_in.faces_in(" ".join(lists)) if lists else None
+    except ValueError as word:
         raise click.BadParameter(
-            f"{terminal.safe(wrong[0])!r} is not a number. Write the faces as in --dice 15,4"
-        )
-    return [100 if face == "00" else int(face) for face in faces] if lists else None
+            f"{terminal.safe(str(word))!r} is not a number. Write the faces as in --dice 15,4"
+        ) from None
 
 
 @click.command(short_help="Run a rule once, and narrate it.", context_settings=options.TAKES_EXPR)

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import click
 
-from ...compiler.packs import is_rules_file, rules_files
+from ...compiler.folders import is_rules_file, rules_files
 from .. import library, terminal
 from ..starters import starter
 from ..workbench.folder import Folder

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ...compiler.packs import Unit
-from ...compiler.shapes import SETTINGS, fields_below, fields_of, kind_of, parameters_of, shape_of
+from ...compiler.shapes import fields_below, fields_of, kind_of, parameters_of, settings_of, shape_of
 from ...compiler.symbols import Symbol, among
 from ...compiler.types import THING, TRUTH, WRITTEN, Kind, ListOf, Type
 from ...grammar.source import LOOKALIKES, fold
@@ -166,7 +166,10 @@ class _Place:
         if owner := re.search(rf"({_WORD}(?:\.{_WORD})*)\.$", text):
             return self._fields(owner[1].split("."))
         if self.is_top and text in ("", "extend ", "replace "):
-            return [*_keywords(_TOP[3 * bool(text) :]), *self._declared("kind")]
+            return [
+                *_keywords(_TOP[_TOP.index("names") : _TOP.index("example")] if text else _TOP),
+                *self._declared("kind"),
+            ]
         if self.is_top and text.startswith("uses "):
             return [Suggestion(name, "pack") for name in library.shipped()]
         if self.is_top and (changed := re.fullmatch(rf"(?:extend|replace) ({_WORD}) ", text)):
@@ -211,7 +214,6 @@ class _Place:
                     for name, one in shape.fields.items()
                     if not one.is_parameter
                 ]
-                settings = SETTINGS if shape.kind.is_built_in("trait") else SETTINGS[:2]
                 effects = (
                     self._declared("thing", kind=self._built_in("effect"))
                     if shape.kind.is_built_in("action")
@@ -219,7 +221,7 @@ class _Place:
                 )
                 return [
                     *fields,
-                    *(Suggestion(f"{name}: ", "field") for name in settings),
+                    *(Suggestion(f"{name}: ", "field") for name in settings_of(shape.kind)),
                     *effects,
                     *_keywords(("◆ ", "cost ") if self.word == "tag" else _CLAUSES),
                 ]

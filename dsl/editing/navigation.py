@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
+from ...compiler.compile import CompileError
 from ...compiler.context import Context, once
 from ...compiler.symbols import Symbol
 from ...grammar import syntax as s
@@ -22,7 +23,6 @@ from ..book.blocks import Entry, Paragraph
 from ..book.blocks import Source as SourceBlock
 from ..book.entries import entry_of
 from ..figures import decimal, percent
-from ..playing.session import CompileError, key_of
 from ..prose.clauses import option_wording
 from ..prose.words import plain
 from .workspace import Analysis, Workspace
@@ -107,7 +107,7 @@ def renamed(workspace: Workspace, path: Path, name: Span, new: str) -> list[Span
     analysis = workspace.analysis(path)
     spans = references(analysis, name)
     try:
-        is_a_name = isinstance(node := parse_entry(Source("", new)), s.Name) and node.span.text == new
+        is_a_name = isinstance(node := parse_entry(Source("", new))[-1], s.Name) and node.span.text == new
     except Mistake:
         is_a_name = False
     if not is_a_name or fold(new) in RESERVED:
@@ -210,7 +210,7 @@ def _odds_of(dice: str) -> str:
     compiled = library.compile_together([])
     assert isinstance(compiled.game, Game)
     try:
-        found = odds(compiled.game, key_of(compiled, dice), Script(), budget=20_000)
+        found = odds(compiled.game, compiled.add(dice), Script(), budget=20_000)
     except (CompileError, RuleError):
         return markdown.escaped(dice)
     totals = [total for total in found.weights if found.chance(total) >= 0.00005]

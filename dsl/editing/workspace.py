@@ -5,8 +5,8 @@ from pathlib import Path
 
 from ...compiler.compile import Compiled
 from ...compiler.diagnostics import Diagnostic
+from ...compiler.folders import outermost_pack, rules_files
 from ...compiler.linting import lint
-from ...compiler.packs import is_rules_file, rules_files
 from ...grammar.parser import File
 from .. import library
 
@@ -44,12 +44,8 @@ class Workspace:
     def pack_of(self, file: Path) -> Path:
         """The outermost folder that holds `.rules` files, unless its files are plainly separate packs."""
         if file not in self._packs:
-            above = (one for one in file.parents[1:] if self.root and one.is_relative_to(self.root))
-            folders = [
-                one for one in (file.parent, *above) if one.is_dir() and any(map(is_rules_file, _names(one)))
-            ]
             shipped = [pack for pack in library.shipped().values() if file.is_relative_to(pack.resolve())]
-            folder = shipped[0] if shipped else folders[-1] if folders else None
+            folder = shipped[0] if shipped else outermost_pack(file, self.root)
             self._packs[file] = folder if folder and (shipped or not self._is_a_shelf(folder)) else file
         return self._packs[file]
 
@@ -63,10 +59,7 @@ class Workspace:
         return (
             not analysis.compiled.own[0].files
             or any(path.is_relative_to(folder) for path in used)
-            or any(
-                one.code == "two-packs" or (one.code == "duplicate-name" and "one pack" in one.help)
-                for one in analysis.compiled.diagnostics
-            )
+            or any(one.code == "two-packs" for one in analysis.compiled.diagnostics)
         )
 
     def keep_apart(self, file: Path) -> None:
@@ -93,10 +86,3 @@ class Workspace:
     def _state(self, pack: Path, analysis: Analysis) -> object:
         paths = {*analysis.paths.values(), *(rules_files(pack) if pack.is_dir() else ())}
         return dict(self.edited), library.stamps(paths - self.edited.keys())
-
-
-def _names(folder: Path) -> list[str]:
-    try:
-        return [path.name for path in folder.iterdir()]
-    except OSError:
-        return []

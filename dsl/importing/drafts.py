@@ -26,14 +26,6 @@ class Draft:
         self.notes.append(f"Row {number} is kept as a comment: {text}")
 
 
-def quoted(text: str) -> str:
-    return f'"{escaped(text)}"'
-
-
-def escaped(text: str) -> str:
-    return re.sub(r'["“”\\{}]', r"\\\g<0>", text)
-
-
 def name_from(text: str, noun: str = "") -> str:
     """A name of the language, as near as can be. `noun` makes up for one that cannot stand alone."""
     letters = (

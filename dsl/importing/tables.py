@@ -4,9 +4,10 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from ...grammar.quoting import escaped, quoted
 from ...grammar.source import LOOKALIKES
 from ...runtime.model import Band
-from .drafts import DICE, Draft, escaped, name_from, quoted
+from .drafts import DICE, Draft, name_from
 from .sheets import MAX_ROWS, Row, RowError
 
 _NUMBER = r"[-+]?[0-9]{1,9}"

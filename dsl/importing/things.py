@@ -9,9 +9,10 @@ from ...compiler.diagnostics import listed, one_of, with_article
 from ...compiler.shapes import shape_of
 from ...compiler.symbols import Symbol
 from ...compiler.types import DICE, NUMBER, TEXT, TRUTH, Kind, ListOf, Type
+from ...grammar.quoting import quoted
 from ...grammar.source import LOOKALIKES, fold
 from .drafts import DICE as DICE_PATTERN
-from .drafts import Draft, name_from, quoted
+from .drafts import Draft, name_from
 from .sheets import MAX_ROWS, Row, RowError
 
 NAME, DESCRIPTION = "name", "description"

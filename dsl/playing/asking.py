@@ -1,7 +1,5 @@
 """The open question of a game in the game's words, and what a typed reply to it means."""
 
-import re
-
 from attrs import frozen
 
 from ...compiler.diagnostics import one_of
@@ -11,6 +9,7 @@ from ...runtime.things import Thing
 from ...runtime.wording import worded
 from ..prose.clauses import option_wording
 from ..prose.words import plain
+from ..typed_in import faces_in
 from .session import AnswerError, Session
 
 
@@ -66,10 +65,11 @@ def reply(session: Session, text: str) -> None:
     """Answer by name, or give faces. No text takes the default, or rolls. Raises AnswerError."""
     request, text = session.request, text.translate(LOOKALIKES).strip()
     if isinstance(request, requests.Roll):
-        faces = re.split(r"[,\s+]+", text) if text else []
-        if not all(re.fullmatch(r"-?[0-9]{1,9}", face) for face in faces):
-            raise AnswerError("Give the face of each die as a number, as in `4 6`")
-        return session.roll([100 if face == "00" else int(face) for face in faces])
+        try:
+            faces = faces_in(text)
+        except ValueError:
+            raise AnswerError("Give the face of each die as a number, as in `4 6`") from None
+        return session.roll(faces)
     if not isinstance(request, requests.Decision) or not (question := question_of(session)):
         raise AnswerError("The game is over, so there is nothing to answer")
     at = answers.find(request.answers, text) if text else 0

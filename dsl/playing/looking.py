@@ -5,11 +5,11 @@ from itertools import takewhile
 from operator import methodcaller
 from typing import Any
 
-from ...compiler.diagnostics import capital, one_of
+from ...compiler.diagnostics import one_of
 from ...grammar.source import fold
 from ...runtime import answers, model
 from ...runtime.answers import Script
-from ...runtime.errors import RuleError
+from ...runtime.errors import RuleError, capital
 from ...runtime.game import Game
 from ...runtime.listeners import Applied, Working
 from ...runtime.log import Log
@@ -21,7 +21,7 @@ from ...runtime.wording import until, worded
 from ...runtime.world import World
 from .. import views
 from ..figures import decimal, percent
-from .session import AnswerError, Session, key_of
+from .session import AnswerError, Session
 
 QUICK_STATES = 5_000
 
@@ -121,7 +121,7 @@ def why(session: Session, asked: str = "") -> Iterator[str]:
         recent = [one for one in recent if one[0][0].partition(".")[2] == fold(asked)]
     else:
         scratch = Machine(session.game, log := Log())
-        request = scratch.start(key_of(session.compiled, asked), world=session.machine)
+        request = scratch.start(session.compiled.add(asked), world=session.machine)
         if not isinstance(request, Done):
             raise AnswerError("That rolls or asks, so it has no value yet; try `odds` on it")
         yield f"{asked} is {worded(scratch, request.result)}"
@@ -160,7 +160,7 @@ def chances(session: Session, asked: str = "") -> Iterator[str]:
     """
     game, request = session.game, session.request
     if asked:
-        start = methodcaller("start", key_of(session.compiled, asked), (), session.machine)
+        start = methodcaller("start", session.compiled.add(asked), (), session.machine)
         if summary := _weighed(game, start, QUICK_STATES * 4):
             yield f"{asked}: {summary}"
             return

@@ -5,9 +5,9 @@ from typing import Any
 
 from attrs import frozen
 
-from ...compiler.compile import Compiled
+from ...compiler.compile import Compiled, CompileError
 from .. import library
-from .session import Answered, CompileError, Corrected, Move, Rolled, Session
+from .session import Answered, Corrected, Move, Rolled, Session
 
 FORMAT, VERSION = "rulebrew save", 1
 MAX_BYTES = 100_000_000

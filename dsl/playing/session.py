@@ -10,8 +10,7 @@ from typing import Any
 
 from attrs import frozen
 
-from ...compiler.compile import Compiled, Entry
-from ...compiler.diagnostics import Diagnostic
+from ...compiler.compile import Compiled, CompileError
 from ...runtime import answers
 from ...runtime.dice import faces_of
 from ...runtime.errors import RuleError
@@ -42,11 +41,6 @@ class Corrected:
 Move = Rolled | Answered | Corrected
 
 
-class CompileError(Exception):
-    def __init__(self, diagnostics: tuple[Diagnostic, ...]) -> None:
-        self.diagnostics = diagnostics
-
-
 class AnswerError(ValueError):
     """An answer that is not on offer. The game is as it was."""
 
@@ -59,13 +53,6 @@ class _MoreFacesError(Exception):
     pass
 
 
-def key_of(compiled: Compiled, text: str) -> str:
-    """Raises CompileError."""
-    if isinstance(key := compiled.add(Entry(text)), str):
-        return key
-    raise CompileError(key)
-
-
 class Session:
     """Call `replay` to begin. With `own_dice`, each roll is a question too. Raises CompileError."""
 
@@ -73,7 +60,7 @@ class Session:
         assert compiled.game
         self.compiled, self.game = compiled, compiled.game
         self.text, self.seed, self.own_dice = text, seed, own_dice
-        self._key = key_of(compiled, text)
+        self._key = compiled.add(text)
         self.moves: list[Move] = []
         self.replayed = 0  # how many moves the last replay could make
         self.log: list[str] = []
@@ -135,7 +122,7 @@ class Session:
 
     def correct(self, sentence: str) -> None:
         """Run a sentence, and come back to the question that is open. Raises CompileError or RuleError."""
-        key = key_of(self.compiled, sentence)
+        key = self.compiled.add(sentence)
         self._attempt(lambda: self._correct(sentence, key))
 
     def undo(self) -> Move | None:
@@ -161,7 +148,7 @@ class Session:
         match move:
             case Corrected(sentence=sentence):
                 try:
-                    return self._correct(sentence, key_of(self.compiled, sentence))
+                    return self._correct(sentence, self.compiled.add(sentence))
                 except CompileError as error:
                     raise _DifferentError(
                         f"`{sentence}` no longer works: {error.diagnostics[0].message}"

@@ -8,17 +8,17 @@ from pathlib import Path
 
 import click
 
-from ...compiler.diagnostics import capital
+from ...compiler.compile import CompileError
 from ...grammar.source import fold
 from ...grammar.unparsing import price
 from ...runtime import answers
-from ...runtime.errors import RuleError
+from ...runtime.errors import RuleError, capital
 from ...runtime.requests import Decision, Done
 from ...runtime.wording import worded
 from .. import files, reports, terminal
 from . import asking, looking
 from .saves import Saver
-from .session import Answered, AnswerError, CompileError, Rolled, Session
+from .session import Answered, AnswerError, Rolled, Session
 
 HELP = """\
 Answer with a number or a name. Enter alone takes the first answer, or has the dice rolled.

@@ -8,6 +8,7 @@ from attrs import evolve
 from ...compiler.packs import plain_text
 from ...grammar import syntax as s
 from ...grammar.unparsing import written
+from ...grammar.walking import walk
 from ...runtime.model import BUILT_IN
 from . import clauses
 from .values import Voice
@@ -19,9 +20,10 @@ _BARE = {"stop": "nothing more happens", "cancel": "it does not happen", "expire
 def orders(voice: Voice, lines: Sequence[s.Node]) -> str:
     """A name that `let` gives to a short calculation is replaced by that calculation."""
     said: list[str] = []
-    for line in lines:
+    for at, line in enumerate(lines):
         if (
             isinstance(line, s.Let)
+            and _stays_true(line, lines[at + 1 :])
             and " roll" not in f" {written(line.value)}"
             and len(plain(value := voice.value(line.value))) < 40
         ):
@@ -30,6 +32,18 @@ def orders(voice: Voice, lines: Sequence[s.Node]) -> str:
             said.append(order(voice, line))
     is_long = any("," in plain(one) or " and " in one for one in said)
     return "; then ".join(said) if is_long else joined(said) if said else "nothing happens"
+
+
+def _stays_true(let: s.Let, later: Sequence[s.Node]) -> bool:
+    """Whether the calculation would still give the name's value at each use of the name."""
+    parts = {let.name.key, *map(written, walk([let.value]))}
+    if any(isinstance(one, s.Assign) and written(one.target) in parts for one in walk(later)):
+        return False
+    last_use = max((at for at, line in enumerate(later) if let.name in walk([line])), default=0)
+    reads_the_game = any(isinstance(one, s.Member | s.Call | s.Has | s.Query) for one in walk([let.value]))
+    return not reads_the_game or not any(
+        isinstance(one, s.Sentence | s.Step) for one in walk(later[:last_use])
+    )
 
 
 def order(voice: Voice, node: s.Node) -> str:

@@ -37,7 +37,6 @@ _OF = {
     "random": "a random one of",
     "holders": "all who have",
     "path": "the path to",
-    "rest": "all but the first of",
 }
 _PROVIDED = {
     "none": "none",
@@ -178,7 +177,7 @@ class Voice:
     def _comparison(self, node: s.Compare, holds: bool) -> str:
         left, sign = self.value(node.left), node.operator
         if not holds:
-            sign = {"is": "is not", "is not": "is", "<": ">=", "<=": ">", ">": "<=", ">=": "<"}[sign]
+            sign = s.OPPOSITE[sign]
         if isinstance(node.right, s.Name) and node.right.key == "none" and sign.startswith("is"):
             noun = left.removeprefix("the ")
             if "'s " in left or noun == left:

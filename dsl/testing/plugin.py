@@ -13,6 +13,8 @@ from typing import TYPE_CHECKING, Any
 
 import pytest
 
+from ...compiler.folders import is_rules_file, outermost_pack, rules_files
+
 if TYPE_CHECKING:
     from .suite import Case, Suite
 
@@ -42,20 +44,13 @@ _IS_OURS = pytest.StashKey[dict[Path, bool]]()
 
 
 def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Collector | None:
-    if file_path.suffix.lower() != ".rules" or file_path.name.startswith("."):
+    if not is_rules_file(file_path.name):
         return None
-    pack, known = _pack_of(file_path, parent.config), parent.config.stash.setdefault(_IS_OURS, {})
+    pack = outermost_pack(file_path, parent.config.rootpath) or file_path.parent
+    known = parent.config.stash.setdefault(_IS_OURS, {})
     if pack not in known:
-        known[pack] = any(pack.glob("__snapshots__/*.ambr")) or any(
-            map(_is_ours, pack.rglob("*.[rR][uU][lL][eE][sS]"))
-        )
+        known[pack] = any(pack.glob("__snapshots__/*.ambr")) or any(map(_is_ours, rules_files(pack)))
     return RulesFile.from_parent(parent, path=file_path, pack=pack) if known[pack] else None
-
-
-def _pack_of(file: Path, config: pytest.Config) -> Path:
-    """The outermost folder of the project that holds `.rules` files itself, as for `rulebrew test`."""
-    folders = [file.parent, *(one for one in file.parents[1:] if one.is_relative_to(config.rootpath))]
-    return next(one for one in reversed(folders) if any(one.glob("[!.]*.[rR][uU][lL][eE][sS]")))
 
 
 def _is_ours(file: Path) -> bool:

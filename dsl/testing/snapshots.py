@@ -7,7 +7,7 @@ from pathlib import Path
 from syrupy.data import Snapshot, SnapshotCollection
 from syrupy.extensions.amber.serializer import AmberDataSerializer, MalformedAmberFile
 
-from ...compiler.packs import rules_files
+from ...compiler.folders import rules_files
 
 FORMAT = "rulebrew snapshots 1"
 

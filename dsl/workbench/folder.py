@@ -6,7 +6,8 @@ from pathlib import Path
 
 from attrs import frozen
 
-from ...compiler.packs import MAX_FILES_A_PACK, is_rules_file, rules_files
+from ...compiler.folders import is_rules_file, rules_files
+from ...compiler.packs import MAX_FILES_A_PACK
 from ...compiler.reading import MAX_FILE_BYTES, read
 from ...grammar.source import Source
 from .. import files, library
@@ -65,9 +66,7 @@ class Folder:
         old = self._read(path, name) if path.exists() else None
         if old is not None and _version(old) != version:
             raise RefusedError(409, f"{name} has been changed on disk since it was opened here.")
-        text = "\ufeff" * (old or "").startswith("\ufeff") + text.replace(
-            "\n", "\r\n" if "\r\n" in (old or "") else "\n"
-        )
+        text = files.in_style_of(old or "", text)
         if len(text.encode(errors="replace")) > MAX_FILE_BYTES:
             raise RefusedError(413, f"A file holds at most {MAX_FILE_BYTES:,} bytes.")
         try:

@@ -6,7 +6,7 @@ from typing import Any
 
 from attrs import asdict
 
-from ...compiler.compile import Compiled
+from ...compiler.compile import Compiled, CompileError
 from ...compiler.diagnostics import Diagnostic
 from ...grammar import syntax as s
 from ...grammar.source import Source
@@ -23,7 +23,8 @@ from ..editing.workspace import Workspace
 from ..laying_out import laid_out
 from ..mending import edit_for
 from ..playing import asking, looking, saves
-from ..playing.session import AnswerError, CompileError, Session, key_of
+from ..playing.session import AnswerError, Session
+from ..typed_in import values_in
 
 Json = dict[str, Any]
 
@@ -162,8 +163,8 @@ JOBS: dict[str, Callable[[Jobs, Json], Json]] = {
 
 def _odds(compiled: Compiled, request: Json) -> Json:
     assert compiled.game
-    script = Script((), [name for name in map(str.strip, request["prefer"].split(",")) if name])
-    found = odds(compiled.game, key_of(compiled, request["expression"]), script)
+    script = Script((), values_in(request["prefer"]))
+    found = odds(compiled.game, compiled.add(request["expression"]), script)
     is_number = found.mean is not None and not found.is_truth
     chances = [[spelled(value), float(found.chance(value))] for value in found.weights]
     return {"chances": chances, "mean": float(found.mean or 0) if is_number else None}

@@ -11,8 +11,9 @@ from lark import Lark, Token
 from lark.lexer import Lexer
 from rulebrew import dsl
 from rulebrew.compiler.compile import compile_packs
+from rulebrew.compiler.folders import rules_files
 from rulebrew.compiler.linting import lint
-from rulebrew.compiler.packs import Shelf, rules_files
+from rulebrew.compiler.packs import Shelf
 from rulebrew.dsl import library
 from rulebrew.grammar import layout, parser
 from rulebrew.grammar.source import Source

@@ -130,7 +130,7 @@ def duel_memory():
 
 def orcus_question():
     attack = "focused-attack(Mira, ogre)"
-    command = [*RULEBREW, "odds", attack, f"leaves({attack}, ogre, dazed)", "--best", "--with", "orcus"]
+    command = [*RULEBREW, "odds", attack, f"{attack}; ogre has dazed", "--best", "--with", "orcus"]
     (ours, start), _ = in_turn(lambda: output(*command), lambda: output(*RULEBREW, "odds", "1"))
     print(
         f"the Orcus question, as a whole process: {ours:.2f} s, of which {start:.2f} s is any command's start"

@@ -1,0 +1,23 @@
+"""A declaration with the same name as one of a pack that yours uses.
+
+Your lines mean yours, and that pack's lines still mean its own, so there are two things with one name. Put
+`replace` before yours to swap the other out everywhere, or rename yours. This is only a note, so that a pack
+of yours keeps working when a pack that it uses gains a name.
+"""
+
+from collections.abc import Iterator
+
+from ...runtime.model import BUILT_IN
+from ..linting.survey import Finding, Survey
+
+SEVERITY = "note"
+
+
+def check(survey: Survey) -> Iterator[Finding]:
+    for same in survey.context.symbols.by_name.values():
+        for own in (one for one in same if one.pack in survey.own and not one.owner):
+            for other in same:
+                if other.pack in own.pack.sees and other.pack.name != BUILT_IN and other.word == own.word:
+                    message = f"`{other.pack.name}` has its own `{own.name.text}`, and goes on using that one"
+                    help = "put `replace` before this to swap it, or rename it"
+                    yield Finding(own.name.span, message, help, ((other.name.span, "the other"),))

@@ -1,0 +1,21 @@
+"""A minus before a division, as in `change hp by -damage / 2`.
+
+The minus comes first and `/` rounds down, so a damage of 7 takes 4, not 3. Write `-(damage / 2)` to round the
+loss down, or `-((damage + 1) / 2)` to show that it is meant to be rounded up.
+"""
+
+from collections.abc import Iterator
+
+from ...grammar import syntax as s
+from ..linting.survey import Finding, Survey
+
+SEVERITY = "warning"
+
+
+def check(survey: Survey) -> Iterator[Finding]:
+    for _, chain in survey.nodes(s.Chain):
+        first = chain.operands[0]
+        is_negated = isinstance(first, s.Prefix) and first.operator == "-"
+        if is_negated and "/" in chain.operators and not isinstance(first.operand, s.Number):
+            help = f"to round it down, write `-({chain.span.text[1:].strip()})`"
+            yield Finding(chain.span, "With the minus first, an odd loss is rounded up", help)
