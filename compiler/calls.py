@@ -15,7 +15,7 @@ from .diagnostics import listed, one_of, with_article
 from .scope import Scope, bound
 from .shapes import Field, Parameter, fields_of, kind_of, parameters_of
 from .symbols import Symbol, as_ref
-from .types import BROKEN, NOTHING, NUMBER, THING, UNKNOWN, Kind, ListOf, Type, Typed, convert, describe
+from .types import BROKEN, NOTHING, NUMBER, THING, UNKNOWN, Kind, ListOf, Type, Typed, describe
 
 # What can be asked about a held trait, `who.stacks(burning)`, and where the machine keeps it.
 ASPECTS = {
@@ -175,6 +175,10 @@ def _match(
             label = node.label.key
             free = [at for at in free if _label(parameters[at], is_sentence) == label]
             if not free:
+                if owner := _possessive(matched):
+                    help = f"write `{owner}.{node.label.text}`"
+                    scope.error("syntax", "A field is reached with a dot", node.label.span, help)
+                    return None
                 words = [_label(one, is_sentence) for one in parameters]
                 problem = f"gets `{label}` twice" if label in words else f"does not take `{node.label.text}`"
                 scope.error("wrong-values", f"`{symbol.name.text}` {problem}", node.label.span, usage)
@@ -196,6 +200,12 @@ def _match(
         scope.error("missing-value", f"`{symbol.name.text}` also needs {listed(missing)}", span, usage)
         return None
     return matched
+
+
+def _possessive(matched: dict[int, s.Node]) -> str:
+    """In `wound hunter by beast's claws + 1`, the last value read was `beast's`."""
+    last = next(reversed(matched.values()), None)
+    return last.text[:-2] if isinstance(last, s.Name) and last.key.endswith("'s") else ""
 
 
 def _label(parameter: Parameter, is_sentence: bool) -> str:
@@ -237,8 +247,7 @@ def _completed(
 def _default(scope: Scope, parameter: Parameter) -> Expr | str:
     node = parameter.node.default
     if isinstance(node, s.Name) and is_inherited(parameter):
-        source = scope.variable("source")
-        return (source and convert(source, parameter.type)) or code.NONE
+        return scope.source(parameter.type)
     return default_of(scope.context, parameter)
 
 

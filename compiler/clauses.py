@@ -16,7 +16,7 @@ from .context import Context
 from .diagnostics import listed, one_of
 from .packs import Unit
 from .scope import Owner, Scope, aspect_of_held
-from .shapes import Parameter, Shape, Written, named_kind, parameters_of, shape_of
+from .shapes import Parameter, Shape, Written, fields_below, named_kind, parameters_of, shape_of
 from .symbols import Symbol, among
 from .types import DICE, NUMBER, THING, UNKNOWN, Kind, ListOf, Type, Typed, describe, fits
 
@@ -204,9 +204,8 @@ def _check_holder(site: Site, node: s.Hook | s.Modifier, heard: Symbol, position
     if parameters[position].type is UNKNOWN or may_hold(parameters[position]):
         return
     name = heard.name.text
-    mends = [f"{name} as {one.name}" for one in parameters if may_hold(one)] or [
-        f"{name} of source"
-    ] * site.is_held
+    mends = [f"{name} as {one.name}" for one in parameters if may_hold(one)]
+    mends += [f"{name} of source"] * site.is_held
     message = (
         f"The holder of this is {describe(held_by)}, so it is never the `{parameters[position].name}` "
         f"of `{name}`, which is {describe(parameters[position].type)}"
@@ -214,16 +213,27 @@ def _check_holder(site: Site, node: s.Hook | s.Modifier, heard: Symbol, position
     help = (
         f"write {listed(mends, 'or')}"
         if mends
-        else f"move this line to {describe(parameters[position].type)}"
+        else f"move it to a trait that {describe(parameters[position].type)} holds"
     )
     site.context.report.error(
         "never-heard", message, (node.event if isinstance(node, s.Hook) else node.stat).span, help
     )
 
 
+def _stat(site: Site, pack: Unit, ref: s.Ref) -> Symbol | None:
+    context, name = site.context, ref.last.text
+    if not context.symbols.matches(pack, ref, among("stat")) and ref.last.key in fields_below(context, THING):
+        help = f"declare `stat {name} (who: thing) = who.{name}`, and have your rules read `{name}(who)`"
+        context.report.error(
+            "wrong-type", f"`{name}` is a field, and only a stat can be modified", ref.span, help
+        )
+        return None
+    return context.symbols.find(pack, ref, among("stat"), "stat")
+
+
 def _modifier(site: Site, pack: Unit, node: s.Modifier) -> Clause | None:
     context = site.context
-    stat = context.symbols.find(pack, node.stat, among("stat"), "stat")
+    stat = _stat(site, pack, node.stat)
     position, of, holder_type = _listening(site, pack, node, stat) if stat else (0, None, THING)
 
     def formula() -> Scope:
@@ -280,6 +290,12 @@ def _amount(scope: Scope, node: s.Modifier, type: Type) -> Expr:
             help = f"write `divided by {by}`" + f", and `times {times}` on a line of its own" * (times != 1)
             message = "Numbers are whole, so this fraction would be rounded down first"
             scope.error("wrong-type", message, amount.span, help)
-    return expressions.expect(
-        scope, node.amount, NUMBER if node.operation in ("times", "divided by") else type
-    )
+    wanted = NUMBER if node.operation in ("times", "divided by") else type
+    found = expressions.check(scope, node.amount, wanted)
+    if found.type is DICE and type is NUMBER:
+        name = node.stat.span.text
+        help = f"give the stat the type `dice`, as in `stat {name} (…): dice`, and `roll` it where it is used"
+        return scope.error(
+            "wrong-type", f"`{name}` is a number, so it cannot take dice", node.amount.span, help
+        ).expr
+    return scope.coerce(found, wanted, node.amount.span)

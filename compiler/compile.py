@@ -155,7 +155,10 @@ def _top_level(context: Context, pack: Unit, number: int, node: s.Hook | s.Modif
 
 def _entry(context: Context, command: Unit, number: int, entry: Entry) -> str:
     key = f"{_COMMAND}.{number}"
-    sources = [Source("--for", f"let {name} = {value}") for name, value in entry.given]
+    lines = (
+        f"set {name} to {value}" if "." in name else f"let {name} = {value}" for name, value in entry.given
+    )
+    sources = [Source("--for", line) for line in lines]
     sources.append(Source("EXPR", entry.text))
     try:
         *given, node = (node for source in sources for node in parse_entry(source))

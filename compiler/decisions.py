@@ -11,7 +11,7 @@ from . import expressions, functions, statements, typed
 from .scope import Scope
 from .symbols import among
 from .typed import Block
-from .types import TEXT, THING, Typed
+from .types import BROKEN, NUMBER, TEXT, THING, Typed
 
 
 def choose(scope: Scope, node: s.Choose) -> Block:
@@ -30,14 +30,27 @@ def choose(scope: Scope, node: s.Choose) -> Block:
             _if_offered(scope, line, answer) for line, answer in zip(lines.values(), answers, strict=True)
         ]
         offered = apply("joined", *each)
-    chosen = local(scope.body.slot())
+    chosen, taken = local(scope.body.slot()), local(scope.body.slot())
+    offered = apply("without", offered, taken) if node.count else offered
     asking = _decide(scope, node, _question(scope, node.question), offered, chosen.slot)
     bodies = [statements.block(scope, line.block.lines) for line in lines.values()]
     # With an answer that is always on offer, one of them is sure to run.
-    rest: Block = bodies.pop() if not all(line.guard for line in lines.values()) else []
+    rest: Block = [] if node.count or all(line.guard for line in lines.values()) else bodies.pop()
     for answer, body in reversed(list(zip(answers, bodies, strict=False))):
         rest = [typed.If(node.span, apply("is", chosen, const(answer)), body, rest)]
-    return asking + rest
+    if not node.count:
+        return asking + rest
+    # One at a time, each done as it is chosen, until there are enough or none is left.
+    span, count = node.span, local(scope.body.slot())
+    goes_on = code.When(
+        (apply("<", apply("count", taken), count), apply(">", apply("count", offered), const(0)), code.FALSE)
+    )
+    note = typed.Set(span, apply("+", taken, apply("list", chosen)), taken.slot)
+    return [
+        typed.Set(span, expressions.expect(scope, node.count, NUMBER), count.slot),
+        typed.Set(span, code.EMPTY, taken.slot),
+        typed.While(span, goes_on, [*asking, note, *rest]),
+    ]
 
 
 def _description(scope: Scope, line: s.Answer) -> str:
@@ -61,6 +74,15 @@ def _if_offered(scope: Scope, line: s.Answer, answer: Answer) -> Expr:
 
 
 def pick(scope: Scope, node: s.Pick) -> Block:
+    if (
+        isinstance(node.among, s.Chain)
+        and node.among.operators[0] == "or"
+        and node.among.operands[-1].span.text.casefold() == "none"
+    ):
+        help = f"write `from [none] + {node.among.operands[0].span.text}`"
+        scope.error("syntax", "`none` must be in the list to be on offer", node.among.span, help)
+        statements.let(scope, node.name, BROKEN)
+        return []
     items, item = expressions.items(scope, node.among)
     question = _question(scope, node.question) if node.question else const(f"Which {node.name.text}?")
     slot = scope.body.slot()

@@ -53,15 +53,6 @@ def lower(body: typed.Body, inline: Container[str]) -> code.Procedure:
     return code.Procedure(body.title, body.parameters, last + 1, instructions, body.is_hook)
 
 
-def loop_over(span: Span, items: Expr, left: int, slot: int, body: typed.Block) -> typed.Block:
-    """Run `body` with each item in `slot`. Only the items still to come, in `left`, are part of the state."""
-    take = [
-        typed.Set(span, apply("at", local(left), const(0)), slot),
-        typed.Set(span, apply("rest", local(left)), left),
-    ]
-    return [typed.Set(span, items, left), typed.While(span, local(left), [*take, *body])]
-
-
 class _Lowering:
     def __init__(self, body: typed.Body, inline: Container[str]) -> None:
         self.body = body
@@ -70,6 +61,7 @@ class _Lowering:
         self.instructions: list[code.Instruction] = []
         self.place: Place | None = None
         self.span: Span
+        self.exits: list[list[int]] = []  # for each loop under way, the jumps that leave it
 
     @property
     def is_open(self) -> bool:
@@ -109,10 +101,13 @@ class _Lowering:
             case typed.While():
                 start, place = len(self.instructions), self.place
                 leave = self.emit(code.Branch, self.value(statement.value), target=0)
+                self.exits.append([leave])
                 self.block(statement.body)
                 self.place = place
                 self.emit(code.Jump, target=start)
-                self.land(leave)
+                self.land(*self.exits.pop())
+            case typed.Leave():
+                self.exits[-1].append(self.emit(code.Jump, target=0))
             case typed.Switch():
                 switch = self.emit(code.Switch, self.value(statement.value), targets=())
                 targets, ends = [], []
@@ -222,7 +217,7 @@ class _Lowering:
             item = result if order == code.NONE else apply("list", order, result)
             found = [typed.Set(span, apply("+", local(into), apply("list", item)), into)]
         block = [typed.Set(span, code.FALSE if expr.is_any else code.EMPTY, into)]
-        block += loop_over(span, items, left, expr.slot, [typed.If(span, test, found)])
+        block += typed.loop_over(span, items, left, expr.slot, [typed.If(span, test, found)])
         if order != code.NONE and not expr.is_any:
             key, value = (apply("at", local(pair), const(at)) for at in (0, 1))
             block.append(

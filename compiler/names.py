@@ -105,12 +105,29 @@ def report_missing(scope: Scope, ref: s.Ref, wanted: Type | None, also: tuple[st
         is_thing = symbol.category in ("thing", "member")
         return is_thing and kind_of(context, symbol).isa(kind) if kind else is_value(symbol)
 
+    if len(ref.parts) == 1 and (mend := _likely_meant(scope, ref.last)):
+        scope.error("unknown-name", f"There is nothing called `{ref.span.text}` here", ref.span, mend)
+        return
     at_hand = scope.words()
     hint = "name a value with `let`, or declare it" + (
         f"; at hand here: {listed(at_hand)}" if at_hand else ""
     )
     noun, hint = (kind.name, "") if kind else ("value", hint)
     context.symbols.missing(scope.pack, ref, would_do, noun, [*at_hand, *CONSTANTS, *also], hint)
+
+
+def _likely_meant(scope: Scope, name: s.Name) -> str:
+    if name.key in scope.body.forgotten:
+        return "a `let` lasts until its block ends; put one above the block, and `set` the name inside it"
+    if name.key in ("yes", "no"):
+        truth = "true" if name.key == "yes" else "false"
+        return Mend(f"write `{truth}`", truth)
+    owners = (
+        f"{word}.{name.text}"
+        for word, one in scope.variables.items()
+        if isinstance(one.value.type, Kind) and name.key in fields_of(scope.context, one.value.type)
+    )
+    return f"write {meant}" if (meant := listed(owners, "or")) else ""
 
 
 def _of_symbol(scope: Scope, found: list[Symbol], node: s.Node, as_family: bool) -> Typed:

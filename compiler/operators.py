@@ -128,7 +128,9 @@ def binary(scope: Scope, node: s.Node, left: Typed, sign: str, right: Typed) -> 
             return Typed(apply(operation, left.expr, added.expr), type if sign == "+" else left.type)
     verb = {"+": "added", "-": "subtracted", "*": "multiplied", "/": "divided"}[sign]
     help = "use numbers on both sides"
-    if DICE in types:
+    if isinstance(right.type, ListOf) and sign == "+":
+        help = "to make a list of one, put it in square brackets: `[none] + …`"
+    elif DICE in types:
         help = "roll the dice first, as in `roll 2d6 / 2`"
     elif TEXT in types:
         help = 'to join texts, write "{first} {second}"'
@@ -180,7 +182,16 @@ def comparison(scope: Scope, node: s.Compare, left: Typed, right: Typed | Kind) 
             dice, where = (left, node.left) if left.type is DICE else (right, node.right)
             return Typed(scope.coerce(dice, NUMBER, where.span), TRUTH)
         if isinstance(right.type, Kind) and right.type.is_built_in("trait"):
-            help = f"write `{node.left.span.text} has {node.right.span.text}`"
+            help = f"write `{'not ' * (sign != 'is')}{node.left.span.text} has {node.right.span.text}`"
+        elif (
+            isinstance(left.type, Kind)
+            and left.type.is_names
+            and isinstance(node.right, s.Name)
+            and node.right.key in scope.context.symbols.by_key[left.type.key].members
+        ):
+            help = (
+                f"`{node.right.text}` is also a name at hand here; write `{left.type.name}.{node.right.text}`"
+            )
         elif isinstance(left.type, ListOf) and right.type is NONE:
             help = f"write `count of {node.left.span.text} is 0`"
         return Typed(scope.error("wrong-type", message, node.span, help).expr, TRUTH)

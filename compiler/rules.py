@@ -137,7 +137,7 @@ def _rule(scope: Scope, symbol: Symbol, results: Results) -> Type:
 
 
 def _narrated_block(scope: Scope, symbol: Symbol) -> typed.Block:
-    """The `reads` line is logged first, unless the body says things in its own words."""
+    """The `reads` line is logged first."""
     block = statements.block(
         scope, (line for line in symbol.node.block.lines if not isinstance(line, s.Property))
     )
@@ -147,12 +147,7 @@ def _narrated_block(scope: Scope, symbol: Symbol) -> typed.Block:
     if extra:
         scope.error("wrong-type", "`reads` takes one text", reads.span, "put all of it in one pair of quotes")
     wording = scope.calculation(expressions.as_text(scope, text), reads.span, "a `reads` line")
-    speaks = any(isinstance(one, typed.Say) and not _is_bookkeeping(one.value) for one in typed.walk(block))
-    return block if speaks else [typed.Say(reads.span, apply("tell-heading", wording)), *block]
-
-
-def _is_bookkeeping(said: code.Expr) -> bool:
-    return isinstance(said, code.Apply) and said.operation in ("tell-choice", "hush")
+    return [typed.Say(reads.span, apply("tell-heading", wording)), *block]
 
 
 def check_event(context: Context, symbol: Symbol) -> None:

@@ -14,7 +14,7 @@ from . import typed
 from .context import Context
 from .packs import Unit
 from .shapes import Field, Parameter, Shape
-from .types import BROKEN, DICE, NUMBER, Type, Typed, convert, mismatch
+from .types import BROKEN, DICE, NUMBER, THING, Type, Typed, convert, mismatch
 
 
 @define
@@ -45,6 +45,8 @@ class Scope:
     label: str = ""  # what the log calls a rider given from here
     exit: Expr = code.NONE  # what `stop` returns
     can_cancel: bool = False
+    is_looping: bool = False
+    defining: str = ""  # in `alarm: alarm`, the field that gives way to a declaration of its name
     only_calculates: bool = False  # in a field's formula
     can_expect: bool = False
     is_expecting: bool = False
@@ -99,8 +101,13 @@ class Scope:
     def variable(self, name: str) -> Typed | None:
         return self.variables[name].value if name in self.variables else None
 
+    def source(self, wanted: Type = THING) -> Expr:
+        """The `source` that is in reach, or `none`."""
+        source = self.variable("source")
+        return (source and convert(source, wanted)) or code.NONE
+
     def own_field(self, name: str) -> tuple[Expr, Field] | None:
-        field = self.owner and self.owner.shape.fields.get(name)
+        field = self.owner.shape.fields.get(name) if self.owner and name != self.defining else None
         return (self.owner.read(name), field) if self.owner and field else None
 
     def words(self) -> list[str]:
@@ -113,6 +120,9 @@ class Scope:
             is_unrolled = value.type is DICE and wanted is NUMBER
             if is_unrolled and self.only_calculates:
                 help = "a field never rolls; give a number, or make it a `dice` field and roll it in a rule"
+            elif is_unrolled and isinstance(value.expr, code.Local):
+                # Mending each use would roll the dice again and again.
+                help = f"put `roll` where `{span.text}` gets its value, or write `roll {span.text}` here"
             self.error("unrolled-dice" if is_unrolled else "wrong-type", message, span, help)
         return expr or code.NONE
 

@@ -12,7 +12,7 @@ from . import calls, expressions, names, riders, typed
 from .scope import Scope, bound
 from .symbols import Symbol, among, as_ref
 from .typed import Block
-from .types import BROKEN, NOTHING, TEXT, THING, Typed, convert
+from .types import BROKEN, NOTHING, TEXT, THING, Typed
 
 TAKE_STEP = f"{BUILT_IN}.>"  # the procedure that hands a step to the rule of the condition's tree
 
@@ -20,7 +20,7 @@ TAKE_STEP = f"{BUILT_IN}.>"  # the procedure that hands a step to the rule of th
 _HABITS = {
     "return": "write `result …`",
     "print": 'write `say "…"`',
-    "break": "write `stop` to end the rule, or make the loop's `while` false",
+    "break": "write `stop looping`",
     "elif": "write `else if`",
     "otherwise": "write `else`",
     "add": "write `change … by …`",
@@ -124,6 +124,12 @@ def _expire(scope: Scope, node: s.Sentence) -> Block:
 
 
 def _stop(scope: Scope, node: s.Sentence) -> Block:
+    if node.arguments == (s.Name(node.span, "looping", "looping"),):
+        if not scope.is_looping:
+            scope.error(
+                "wrong-place", "This is not inside a loop", node.span, "to end the rule, write `stop`"
+            )
+        return [typed.Leave(node.span, code.NONE)]
     _takes_nothing(scope, node)
     returned = typed.Return(node.span, scope.exit)
     if scope.results is not None:
@@ -151,7 +157,12 @@ def _refuse(scope: Scope, node: s.Sentence) -> Block:
 def _takes_nothing(scope: Scope, node: s.Sentence) -> None:
     if node.arguments:
         message = f"`{node.verb.span.text}` stands alone"
-        scope.error("wrong-values", message, node.arguments[0].span, "delete what follows it")
+        scope.error(
+            "wrong-values",
+            message,
+            node.arguments[0].span,
+            "delete what follows it" + ", or write `stop looping`" * (node.verb.last.key == "stop"),
+        )
 
 
 _VERBS: dict[str, Callable[[Scope, s.Sentence], Block]] = {
@@ -174,14 +185,9 @@ def step(scope: Scope, node: s.Step) -> Block:
     elif not scope.is_unsure:
         help = f"say who takes the step: `{node.span.text} on holder`"
         scope.error("missing-value", "There is no `target` here to take this step", node.span, help)
-    inherited = scope.variable("source")
-    source = (
-        expressions.expect(scope, node.source, THING)
-        if node.source
-        else inherited and convert(inherited, THING)
-    )
+    source = expressions.expect(scope, node.source, THING) if node.source else scope.source()
     bindings: list[tuple[Expr, int]] = []
-    operands = tuple(scope.shared(operand, bindings) for operand in (toward, who, source or code.NONE))
+    operands = tuple(scope.shared(operand, bindings) for operand in (toward, who, source))
     one = typed.Invoke(operands, TAKE_STEP)
     return [typed.Set(node.span, bound(bindings, one)), *[typed.Set(node.span, one)] * (node.count - 1)]
 

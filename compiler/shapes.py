@@ -204,7 +204,12 @@ def _set(context: Context, shape: Shape, written: Written, name: s.Name) -> None
     elif not is_misdeclared(context, written.owner) and not written.pack.may_have_lost(name.key):
         known = [*(key for key, one in shape.fields.items() if not one.is_parameter), *settings]
         message = f"{with_article(shape.kind.name).capitalize()} has no field called `{name.text}`"
-        context.report.error("unknown-field", message, name.span, one_of(name.key, known))
+        keyed = (
+            f"write `{key}: {name.text} = {written.values[0].span.text}`"
+            for key, one in shape.fields.items()
+            if one.keys and name.key in context.symbols.by_key[one.keys.key].members
+        )
+        context.report.error("unknown-field", message, name.span, next(keyed, "") or one_of(name.key, known))
 
 
 @once

@@ -7,8 +7,8 @@ from collections.abc import Iterable
 from ..grammar import syntax as s
 from ..runtime import code
 from ..runtime.code import Expr, apply, const, local
+from ..runtime.model import BUILT_IN
 from . import decisions, expectations, expressions, operators, sentences, typed
-from .lowering import loop_over
 from .scope import Scope
 from .shapes import resolve_type
 from .typed import Block
@@ -18,7 +18,15 @@ from .types import BROKEN, NUMBER, UNKNOWN, Kind, ListOf, Typed, merge, settled
 def block(scope: Scope, lines: Iterable[s.Node]) -> Block:
     """What `let` names in a block is forgotten at its end."""
     inner = scope.nested()
-    return [checked for line in lines for checked in statement(inner, line)]
+    found = [checked for line in lines for checked in statement(inner, line)]
+    scope.body.forgotten |= inner.variables.keys() - scope.variables.keys()
+    return found
+
+
+def _loop_body(scope: Scope, lines: Iterable[s.Node]) -> Block:
+    inner = scope.nested()
+    inner.is_looping = True
+    return block(inner, lines)
 
 
 def statement(scope: Scope, node: s.Node) -> Block:
@@ -49,16 +57,19 @@ def statement(scope: Scope, node: s.Node) -> Block:
         case s.If():
             return _if(scope, node)
         case s.While():
-            return [typed.While(span, expressions.test(scope, node.test), block(scope, node.body))]
+            return [typed.While(span, expressions.test(scope, node.test), _loop_body(scope, node.body))]
         case s.Repeat():
             left = local(scope.body.slot())
             start = typed.Set(span, expressions.expect(scope, node.times, NUMBER), left.slot)
             count = typed.Set(span, apply("shift", left, const(-1)), left.slot)
-            return [start, typed.While(span, apply(">", left, const(0)), [count, *block(scope, node.body)])]
+            return [
+                start,
+                typed.While(span, apply(">", left, const(0)), [count, *_loop_body(scope, node.body)]),
+            ]
         case s.ForEach():
             inner, select, _ = expressions.selection(scope, node.selection)
-            return loop_over(
-                span, expressions.plain(select), scope.body.slot(), select.slot, block(inner, node.body)
+            return typed.loop_over(
+                span, expressions.plain(select), scope.body.slot(), select.slot, _loop_body(inner, node.body)
             )
         case s.Choose():
             return decisions.choose(scope, node)
@@ -104,7 +115,7 @@ def _if(scope: Scope, node: s.If) -> Block:
 
 def _quietly(scope: Scope, node: s.Quietly) -> Block:
     inner = statement(scope, node.statement)
-    if any(isinstance(one, typed.Return) for one in inner):
+    if any(isinstance(one, typed.Return | typed.Leave) for one in inner):
         scope.error("wrong-place", "This says nothing in any case", node.span, "delete `quietly`")
     hush, speak = (typed.Say(node.span, apply("hush", const(change))) for change in (1, -1))
     return [hush, *inner, speak]
@@ -129,7 +140,11 @@ def _assign(scope: Scope, node: s.Assign) -> Block:
     if target is BROKEN:
         return []
     before: Block = []
-    place = _settled_place(scope, target.expr, before, node) if node.relative else target.expr
+    place = (
+        _settled_place(scope, target.expr, before, node)
+        if node.relative or _is_stacks(target.expr)
+        else target.expr
+    )
     if node.relative:
         value = operators.binary(scope, node, Typed(place, target.type), "+", value)
     variable = scope.variables.get(node.target.key) if isinstance(node.target, s.Name) else None
@@ -143,6 +158,19 @@ def _assign(scope: Scope, node: s.Assign) -> Block:
             return [*before, typed.Set(span, apply("set", owner, const(name), new))]
         case code.Apply(operation="keyed", operands=(code.Field(operands=(owner,), name=name), key)):
             return [*before, typed.Set(span, apply("set", owner, const(name), new, key))]
+        case code.Apply(operands=(who, trait, aspect)) if _is_stacks(place):
+            # Raising the stacks of a trait that is not held gives it.
+            count = local(scope.body.slot())
+            is_new = code.When(
+                (apply(">", count, const(0)), apply("not", apply("has", who, trait)), code.FALSE)
+            )
+            give = typed.Invoke((trait, who, scope.source(), code.NONE, const(0)), f"{BUILT_IN}.give")
+            return [
+                *before,
+                typed.Set(span, new, count.slot),
+                typed.If(span, is_new, [typed.Set(span, give)]),
+                typed.Hear(span, apply("adjust", who, trait, aspect, count)),
+            ]
         case code.Apply(operation="aspect", operands=operands):
             return [*before, typed.Hear(span, apply("adjust", *operands, new))]
         case code.Apply(operation="own-aspect", operands=(holder, _, aspect)) if scope.trait:
@@ -154,6 +182,12 @@ def _assign(scope: Scope, node: s.Assign) -> Block:
         help = "a stat is changed by a `modify` line in a trait"
     scope.error("cannot-change", f"`{node.target.span.text}` cannot be changed", node.target.span, help)
     return []
+
+
+def _is_stacks(place: Expr) -> bool:
+    return (
+        isinstance(place, code.Apply) and place.operation == "aspect" and place.operands[2] == const("stacks")
+    )
 
 
 def _settled_place(scope: Scope, place: Expr, before: Block, node: s.Node) -> Expr:

@@ -176,7 +176,8 @@ class Symbols:
         if pack.may_have_lost(name) or self.report.is_full:
             return
         if others := self.matches(pack, ref, lambda _: True):
-            message = f"`{ref.span.text}` is {with_article(others[0].word)}, not {with_article(noun)}"
+            word = "set of names" if others[0].category == "names" else others[0].word
+            message = f"`{ref.span.text}` is {with_article(word)}, not {with_article(noun)}"
             help = _USES.get(others[0].category, f"name {with_article(noun)} here")
             self.report.error("wrong-type", message, ref.span, help.replace("NAME", ref.span.text))
             return

@@ -202,6 +202,7 @@ def _initial(
     earlier = _initial(context, initials[:-1], name, type, keys)
     written = initials[-1]
     scope, span = _formula(context, written, name), written.values[0].span
+    scope.defining = name if context.symbols.candidates(scope.pack, name, names.is_value) else ""
     expr = _keyed(scope, written.values, type, keys, earlier) if keys else _value(scope, written.values, type)
     if isinstance(expr, code.Const):
         return expr
@@ -215,6 +216,10 @@ def _initial(
 
 
 def _value(scope: Scope, values: tuple[s.Node, ...], type: Type) -> Expr:
+    if isinstance(type, ListOf) and (joined := next((one for one in values if _is_joined_by_and(one)), None)):
+        return scope.error(
+            "syntax", "`and` does not make a list", joined.span, "put a comma between all of the values"
+        ).expr
     if len(values) == 1:
         return expressions.expect(scope, values[0], type)
     if not isinstance(type, ListOf):
@@ -223,15 +228,29 @@ def _value(scope: Scope, values: tuple[s.Node, ...], type: Type) -> Expr:
     return apply("joined", *(expressions.expect(scope, value, type) for value in values))
 
 
+def _is_joined_by_and(node: s.Node) -> bool:
+    return (
+        isinstance(node, s.Chain)
+        and node.operators[0] == "and"
+        and all(isinstance(one, s.Name) for one in node.operands)
+    )
+
+
 def _keyed(scope: Scope, values: tuple[s.Node, ...], type: Type, keys: Kind, earlier: model.Formula) -> Expr:
     """`might = 3, agility = 2`, or one value for all, in which the set's name stands for each member."""
     key = local(scope.body.slot())
     scope.body.parameters = 2
     scope.provide(keys.name, key, keys)
+    members, seen = scope.context.symbols.by_key[keys.key].members, {}
+    match values[0]:
+        case s.Chain(operands=(s.Name() as member, s.Number()), operators=("+" | "-" as sign,)) if (
+            member.key in members
+        ):
+            help = f"write `{member.text} = {sign}{values[0].operands[1].span.text}`"
+            return scope.error("wrong-values", "An `=` is missing after this name", member.span, help).expr
     if not isinstance(values[0], s.Argument):
         return _value(scope, values, type)
     rest = earlier if isinstance(earlier, code.Const) else typed.Invoke((local(0), key), earlier)
-    members, seen = scope.context.symbols.by_key[keys.key].members, {}
     for value in values:
         if not isinstance(value, s.Argument):
             scope.error(

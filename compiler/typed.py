@@ -11,7 +11,7 @@ from attrs import Factory, define, frozen
 
 from ..grammar.source import Span
 from ..runtime import code
-from ..runtime.code import Expr
+from ..runtime.code import Expr, apply, const, local
 
 
 @frozen
@@ -34,7 +34,7 @@ class Bind(Expr):
 
 
 def request(what: str, *operands: Expr) -> Expr:
-    return Request((code.apply(what, *operands),))
+    return Request((apply(what, *operands),))
 
 
 def is_simple(expr: Expr) -> bool:
@@ -67,6 +67,11 @@ class Say(Statement):
 @define(eq=False, repr=False)
 class Return(Statement):
     pass
+
+
+@define(eq=False, repr=False)
+class Leave(Statement):
+    """Goes on after the innermost loop."""
 
 
 @define(eq=False, repr=False)
@@ -120,6 +125,7 @@ class Body:
     is_hook: bool = False
     receipts: int | None = None  # the local that lists what `spend` has bought, to give back at the end
     children: int = 0
+    forgotten: set[str] = Factory(set)  # the locals of blocks that have ended, for messages
 
     def slot(self) -> int:
         self.size += 1
@@ -128,6 +134,15 @@ class Body:
     def child_key(self) -> str:
         self.children += 1
         return f"{self.key}/{self.children}"
+
+
+def loop_over(span: Span, items: Expr, left: int, slot: int, body: Block) -> Block:
+    """Run `body` with each item in `slot`. Only the items still to come, in `left`, are part of the state."""
+    take = [
+        Set(span, apply("at", local(left), const(0)), slot),
+        Set(span, apply("rest", local(left)), left),
+    ]
+    return [Set(span, items, left), While(span, local(left), [*take, *body])]
 
 
 def walk(block: Block) -> Iterator[Statement]:
@@ -142,9 +157,19 @@ def blocks_in(block: Block) -> list[Block]:
     return [block, *(inner for one in walk(block) for inner in one.blocks())]
 
 
+def can_leave(block: Block) -> bool:
+    """Whether a loop with this body has a `stop looping` of its own."""
+    return any(
+        isinstance(one, Leave) or (not isinstance(one, While) and any(map(can_leave, one.blocks())))
+        for one in block
+    )
+
+
 def always_returns(block: Block) -> bool:
     for statement in block:
-        if isinstance(statement, Return) or (isinstance(statement, While) and statement.value is code.TRUE):
+        if isinstance(statement, Return) or (
+            isinstance(statement, While) and statement.value is code.TRUE and not can_leave(statement.body)
+        ):
             return True
         if isinstance(statement, If | Switch) and all(map(always_returns, statement.blocks())):
             return True

@@ -177,6 +177,8 @@ def mismatch(have: Type, wanted: Type, written: str) -> tuple[str, str]:
         help = (
             f"write `{written} is not none`" if isinstance(have, Kind) else f"write `count of {written} > 0`"
         )
+    elif have is NUMBER and isinstance(wanted, Kind) and wanted.is_built_in("duration"):
+        help = f"name a `duration` that counts, as in `turns({written})`; `rulebrew list` shows them"
     elif wanted is TEXT:
         help = "put it in quotes"
     elif isinstance(have, Cells):

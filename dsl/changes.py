@@ -1,6 +1,7 @@
 """What differs between two compiled games, in the games' own names."""
 
 import difflib
+import re
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from typing import Any
@@ -19,6 +20,9 @@ from .figures import decimal
 SORTS = ("added", "removed", "repriced", "changed", "odds")
 
 _MOST_RESULTS = 12  # past this many numbers, only their mean is compared
+_SUBJECT = re.compile(r"(?:on|before|modify) [^ ,]+")
+
+Label = tuple[str, int]
 
 
 @frozen
@@ -112,11 +116,13 @@ def _compare(*sides: tuple[Compiled, model.Declaration]) -> Iterator[Change]:
         ]
         if orders[0] != orders[1]:
             yield Change("changed", kind, name, "order", *orders)
+    for old, new in _rewritten(before, after):
+        yield Change("changed", kind, name, "", before.pop(old).label, after.pop(new).label)
     for label in {**before, **after}:
         yield from _compare_fact(kind, name, before.get(label), after.get(label))
 
 
-def _by_label(facts: list[Fact]) -> dict[tuple[str, int], Fact]:
+def _by_label(facts: list[Fact]) -> dict[Label, Fact]:
     """A line that stands twice counts twice."""
     seen: Counter[str] = Counter()
     found = {}
@@ -124,6 +130,16 @@ def _by_label(facts: list[Fact]) -> dict[tuple[str, int], Fact]:
         seen[fact.label] += 1
         found[fact.label, seen[fact.label]] = fact
     return found
+
+
+def _rewritten(before: dict[Label, Fact], after: dict[Label, Fact]) -> list[tuple[Label, Label]]:
+    """The hooks and modifiers that are gone, each with the new one for the same event or stat."""
+
+    def by_subject(side: dict[Label, Fact], other: dict[Label, Fact]) -> dict[str, Label]:
+        return {found[0]: key for key in side if key not in other and (found := _SUBJECT.match(key[0]))}
+
+    gone, new = by_subject(before, after), by_subject(after, before)
+    return [(key, new[subject]) for subject, key in gone.items() if subject in new]
 
 
 def _compare_fact(kind: str, name: str, was: Fact | None, now: Fact | None) -> Iterator[Change]:

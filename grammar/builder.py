@@ -299,9 +299,9 @@ class Builder(Transformer):
         who = _as_expression(words[0]) if len(words) == 3 else None
         return next(filter(None, words)).span.to(words[-1].span), who, bool(words[-2])
 
-    def choose(self, chooser: tuple[Span, s.Node | None, bool], *lines: Any) -> s.Node:
+    def choose(self, chooser: tuple[Span, s.Node | None, bool], count: s.Node | None, *lines: Any) -> s.Node:
         parts = [part for line in lines if isinstance(line, Token) for part in (" ", *self.text(line).parts)]
-        return s.Choose(*chooser, s.Text(chooser[0], tuple(parts[1:])), _block(*lines).lines)
+        return s.Choose(*chooser, s.Text(chooser[0], tuple(parts[1:])), _block(*lines).lines, count)
 
     def answer(self, name: s.Name, guard: s.Node | None, first: s.Node | None, block: s.Block) -> s.Node:
         return s.Answer(

@@ -89,6 +89,7 @@ _HEADINGS = (
     Habit(r"^top: stat .* : ▸ ", "write `=` before the base value, or a type after the colon"),
     Habit(r"^top: .*[(,] (\S+) ▸ [),] ", r"give it a type: `\1: number`, or a kind such as `\1: creature`"),
     Habit(rf"^top: .*\( .*: \S+ ▸ {_WORD} : ", "put a comma between parameters"),
+    Habit(rf"^top: rule .*\) ({_WORD}) ▸ ({_WORD}) \( ", r"only one word stands between two values: `\1-\2`"),
     Habit(r"^top: rule ", "put parameters in brackets: `rule heal (who: creature) by (amount: number)`"),
     Habit(rf"^top: (\S+) ({_WORD}) ▸ ({_WORD}) $", r"join the words of a name with hyphens: `\1 \2-\3`"),
     Habit(rf"^top: {_WORDS}{{4}}", "start the line with `#` to keep it as a comment", _PLAIN),
@@ -119,8 +120,11 @@ _CLAUSES = (
         rf"^{_TRAIT}: (?:when|whenever|after|at) ▸ .*, ", "start a hook with `on`: `on hit, deal 2 to target`"
     ),
     Habit(rf"(?:on|before) (?:an?|the) ▸ ({_WORD}) ", r"name the event alone: `on \1`"),
-    Habit(r": (?:on|before) .*, ▸ if ", "put the `if` before the comma: `on hit if target.hp > 0, …`"),
+    Habit(r": (?:on|before) .*, ▸ if ", "put the `if` on a line of its own, indented under the hook"),
     Habit(r": (?:on|before|if) .*, .*▸ , ", "for several statements, put each on its own indented line"),
+    Habit(
+        rf": (?:on|before) ({_WORD}) ▸ ({_WORD}) (?:,|$)", r"join the words of a name with a hyphen: `\1-\2`"
+    ),
     Habit(rf": (?:on|before) {_WORD} ▸ {_WORD} ", "put a comma between the event and what happens"),
     Habit(r"modify (\S+) ▸ ([-+]) (\d+) ", r"write `modify \1 by \2\3`"),
     Habit(r"modify .*▸ (?:when|while) ", "write `if`", swap="if"),
@@ -135,6 +139,7 @@ _SETTINGS = (
     Habit(rf"^(?:thing|kind|tag): ({_WORD}) ▸ ({_WORD}) : ", r"join the words with a hyphen: `\1-\2`"),
     Habit(r"^(?:thing|tag): (\S+) ▸ = ", r"write a colon: `\1: …`"),
     Habit(r"^(?:thing|kind|tag): (\S+) : ▸ $", "put the value on this line, and commas between several"),
+    Habit(rf"^thing: lasts : (\d+) ▸ ({_WORD}) $", r"write `\2(\1)`, where `\2` is a `duration` of the pack"),
     Habit(rf"^(?:thing|tag): \S+ : \d+ ▸ {_WORD} $", "write the number alone, with no unit"),
     Habit(r"^(?:thing|tag): .* , \S+ ▸ : ", "delete the comma at the end of the line above"),
     Habit(
@@ -156,7 +161,7 @@ _SETTINGS = (
 
 _ROWS = (
     Habit(r"^table: roll ▸ (\S+) ", r"write `roll: \1`"),
-    Habit(r"^table: (\d+) or ▸ (?:more|higher|above) ", r"write `\1+`"),
+    Habit(r"^table: (\d+) or ▸ (?:higher|above) ", r"write `\1+`"),
     Habit(r"^table: [-\d ]+ ▸ (?:[.\"]|\w)", 'put a colon after the numbers: `1-3: "rain"`'),
     Habit(rf"^table: [^:]+ : {_WORDS}{{3}}", "put a row's text in quotes"),
     Habit(r"^tree: .*▸ (?:- )?> ", "put each condition on its own line, indented under the one before it"),
@@ -175,6 +180,25 @@ _STATEMENTS = (
     Habit(r"^rule: (?:elif|elseif|elsif) ", "write `else if`"),
     Habit(r"^rule: otherwise ", "write `else`"),
     Habit(r"^rule: unless ", "write `if not`"),
+    Habit(r" unless ", "put the test first: `if not …, …`"),
+    Habit(r"^rule: until ", "write `while not (…)`"),
+    Habit(r"count of (\S+) ▸ in ", r"write `count of (every one in … where one is \1)`"),
+    Habit(rf"roll (?:each )?({_WORD}) ▸ (d\d+) ", r"put the number of dice in brackets: `(\1)\2`"),
+    Habit(rf"^rule: (?:.* , )?({_WORD}) ▸ (?:is|becomes) ({_WORD}) $", r"write `give \2 to \1`"),
+    Habit(r"^entry: ((?:\S+ \. )+\S+) ▸ = ", "to change it, write `set … to …`; to compare, write `is`"),
+    Habit(
+        rf"^(?:entry: {_WORD} \S+ .*▸ (?:is|has|[<>]=?) |rule: (?:let \S+ =|result) {_WORD} ▸ \w)",
+        "for a rule's result, use brackets, as in `hunt(boar, Isa)`; a name has hyphens for spaces",
+    ),
+    Habit(
+        rf"^entry: {_WORD} {_WORD} {_WORD} ▸ $",
+        "start with the rule's name, as in `attack mage against wight`",
+    ),
+    Habit(r" is (?:not )?\d+ , (?:▸ \d|\d+ ▸ or )", "to try several values, write `[4, 6, 8] has size`"),
+    Habit(
+        rf"^(?!top).* (?:is|to|then|else|result|=) ({_WORD}) ▸ ({_WORD}) (?:,|$)",
+        r"join the words of a name with a hyphen: `\1-\2`",
+    ),
     Habit(r"^rule: for (?!each)(?:▸ )?(\S+) (?:▸ )?in ", r"write `for each \1 in …`"),
     Habit(r"^rule: ((?:\S+ \. )*\S+) ([-+]) ▸ = ", r"write `change … by \2…`"),
     Habit(r"^rule: (?:\S+ \. )*\S+ ▸ = ", "write `let … = …` for a new name, or `set … to …` to change one"),

@@ -290,6 +290,7 @@ class Choose(Node):
     is_quiet: bool
     question: Text
     answers: tuple[Node, ...]
+    count: Node | None  # of different answers to take
 
 
 @_node

@@ -48,7 +48,7 @@ def _clauses(node: s.Node) -> list[tuple[str, tuple[s.Node, ...]]]:
         case s.Rider():
             return [(written(node.sentence), node.block.lines)]
         case s.Choose():
-            return [(_chooser(node), node.answers)]
+            return [(_chooser(node) + (f" {written(node.count)}" if node.count else ""), node.answers)]
         case s.Answer():
             return [(f"{node.name.key}{_after('if', node.guard)}", node.block.lines)]
         case s.Row():

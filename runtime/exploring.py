@@ -119,7 +119,8 @@ class Graph:
             self._freezer.thaw((*below, frame))
             return self.machine.located(error)
         message = f"This is too big for exact odds: it needs more than the budget of {self.budget:,} states"
-        return RuleError("too-big", message, "use `simulate` instead, or raise the budget with `--states`")
+        help = f"use `simulate`, ask about a smaller scene, or wait longer with `--states {self.budget * 10}`"
+        return RuleError("too-big", message, help)
 
     def _goes_round(self) -> bool:
         """Whether the way to the newest node is so long that no game is likely to be."""
@@ -227,6 +228,9 @@ class Graph:
         return frames.get(state[-1]) or self._wait(frames, (request, position, state[:-1], state[-1]))
 
     def _result(self, value: Any) -> int:
+        if self.opens and not isinstance(value, int):
+            help = "ask for a number, or for something true or false, such as `attack(Mira, ogre) is hit`"
+            raise RuleError("wrong-type", "Best play needs a result that can be higher or lower", help)
         result = value if type(value) is int else portable(value)
         key = result if type(result) is int else (type(result), result)  # so that true is not 1
         return self._ends.get(key) or self._node(key, Done(result))

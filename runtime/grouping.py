@@ -15,7 +15,7 @@ from .machine import Machine
 from .operations import OPERATIONS
 from .requests import Roll
 from .state import Point, liveness, picker, points, slots_read, successors
-from .steps import WAIT
+from .steps import WAIT, may_not_wait
 
 _UNREAD: Any = object()
 
@@ -57,7 +57,8 @@ class Grouper:
             instruction = routine.instructions[at]
             if at not in self.reach and _only_calculates(instruction):
                 self.reach.add(at)
-                pending += () if isinstance(instruction, code.Wait) else successors(instruction, at)
+                is_stop = isinstance(instruction, code.Wait) and not may_not_wait(instruction)
+                pending += () if is_stop else successors(instruction, at)
         tried = [one for at in self.reach if not isinstance(one := routine.instructions[at], code.Say)]
         self.reads = sorted({slot for one in tried for slot in slots_read(one)} & set(point.live))
         self.places = {slot: place for place, slot in enumerate(point.live, 1)}

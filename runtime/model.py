@@ -52,7 +52,7 @@ class Hook(Clause):
 
 BEFORE = "before "
 LASTS = "lasts"  # a `lasts:` line, whose result is a duration
-MOMENTS = ("apply", "expire", "overcome", "end", LASTS)
+MOMENTS = ("apply", "renew", "expire", "overcome", "end", LASTS)
 
 
 @frozen(kw_only=True, eq=False)

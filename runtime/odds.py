@@ -151,9 +151,6 @@ def _is_past_a_limit(node: Node) -> bool:
 
 def _best(nodes: Sequence[Node], start: int) -> Strategy:
     results = [node.result for node in nodes if isinstance(node, Done)]
-    if not outcomes.are_numbers(results):
-        help = "ask for a number, or for something true or false, such as `… is hit`"
-        raise RuleError("wrong-type", "Best play needs a result that can be higher or lower", help)
     for node in nodes:
         if isinstance(node, RuleError) and node.code != "refused" and not _is_past_a_limit(node):
             raise node

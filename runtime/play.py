@@ -82,11 +82,15 @@ def roll(request: Roll, face: throwing.Face, log: Log | None) -> Any:
     thrown = [throwing.throw(pool, face) for _, pool in dice.terms]
     if request.each:
         each = throwing.each(dice, thrown)
-        if log and each:
-            log.say(f"Roll {dice}: {', '.join(map(str, each))}", aside=True)
+        if log:
+            dropped = ", ".join(str(sum(die)) for _, unkept in thrown for die in unkept)
+            log.say(
+                f"Roll {dice}: {', '.join(map(str, each))}" + f" (dropped {dropped})" * bool(dropped),
+                aside=True,
+            )
         return each
     total = throwing.total(dice, thrown)
-    if not log or not dice.terms:
+    if not log:
         return total
     working = throwing.working(dice, thrown)
     line = log.say(f"Roll {dice}: {working}" + ("" if working == str(total) else f" = {total}"), aside=True)

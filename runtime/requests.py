@@ -14,11 +14,12 @@ class Roll:
     Equal rolls are one object, as drivers look them up all the time.
     """
 
-    __slots__ = ("__weakref__", "dice", "each")
+    __slots__ = ("__weakref__", "dice", "each", "is_empty")
 
     def __init__(self, dice: Dice, each: bool) -> None:
         self.dice = dice
         self.each = each
+        self.is_empty = not any(pool.count for _, pool in dice.terms)
 
 
 _ROLLS: WeakValueDictionary[tuple[Dice, bool], Roll] = WeakValueDictionary()

@@ -13,6 +13,7 @@ from .errors import Place, RuleError, out_of_steps
 from .evaluation import Closure, link, link_all, plain
 from .model import MOMENTS
 from .operations import OPERATIONS
+from .requests import roll_of
 from .world import World
 
 if TYPE_CHECKING:
@@ -73,6 +74,8 @@ class Routine:
                 return _enter(instruction.key, link_all(operands, game))
             case code.Hear(operands=operands):
                 return _hear(instruction.queue, link_all(operands, game), self._skip(instruction.target))
+            case code.Wait(operands=(operand,)) if may_not_wait(instruction):
+                return _roll_if_any(instruction.slot, link(operand, game), following)
             case code.Wait(operands=(operand,)):
                 return _hand_over(operand, game, WAIT)
         return lambda machine, locals: following
@@ -191,6 +194,25 @@ def _loop(target: int) -> Closure:
         return target
 
     return loop
+
+
+def may_not_wait(instruction: code.Instruction) -> bool:
+    """Whether it is a roll that may turn out to have no dice in it, as a bonus die often does."""
+    match instruction:
+        case code.Wait(operands=(code.Apply(operation="roll", operands=(dice, _)),)):
+            return not isinstance(dice, code.Const) or roll_of(dice.value, False).is_empty
+    return False
+
+
+def _roll_if_any(slot: int, roll: Closure, following: int) -> Closure:
+    def roll_if_any(machine: Machine, locals: list[Any]) -> int:
+        request = machine.handed = roll(machine, locals)
+        if not request.is_empty:
+            return WAIT
+        locals[slot] = () if request.each else request.dice.bonus
+        return following
+
+    return roll_if_any
 
 
 def _hand_over(operand: code.Expr, game: Game, reason: int) -> Closure:

@@ -18,7 +18,7 @@ _FOREVER = f"{BUILT_IN}.forever"
 
 
 def moment(name: str, holder: Thing, held: Held) -> Queue:
-    """The hooks for something that happens to this one trait: `apply`, `expire`, `overcome` or `end`."""
+    """The hooks for something that happens to this one trait: `apply`, `expire` and the like."""
     clauses = held.trait.template.clauses.get(name, [])
     if held.duration:
         clauses = clauses + held.duration.template.clauses.get(name, [])
@@ -49,11 +49,10 @@ def attach(
         )
         world.hold(holder, held)
         if held != before:
-            verb = "gain" if stacks > before.stacks else "keep"
-            _narrate(
-                world, holder, verb, trait, _level(trait, held.level), _stacks(stacks), until(world, duration)
+            _narrate_again(
+                world, holder, held, "gain" if stacks > before.stacks else "keep", stacks > before.stacks
             )
-        return ()
+        return moment("renew", holder, held)
     # A step down a tree moves the tip: the node above is now held only for the sake of this one.
     above = furthest(world, holder, trait)
     if above:
@@ -97,7 +96,9 @@ def adjust(world: World, holder: Thing, trait: Thing, aspect: str, value: Any) -
         changed = changed._replace(own=True)
         _narrate(world, holder, "gain", held.trait, until(world, value))
     world.hold(holder, changed)
-    return ()
+    if changed.stacks != held.stacks:
+        _narrate_again(world, holder, changed, "gain", changed.stacks > held.stacks)
+    return moment("renew", holder, changed) if changed.stacks > held.stacks else ()
 
 
 def count_down(world: World, holder: Thing, trait: Thing, name: str, value: Any) -> None:
@@ -225,6 +226,17 @@ def _narrate_gain(world: World, holder: Thing, held: Held, above: Held | None) -
     verb = text(world, "goes from ", start, " to") if start else "gain"
     rest = _level(held.trait, held.level), until(world, held.duration)
     _narrate(world, holder, verb, held.trait, *rest, about=(holder, held.trait, start))
+
+
+def _narrate_again(world: World, holder: Thing, held: Held, verb: str, has_risen: bool) -> None:
+    """Stacks that are gained one after the other read as one line."""
+    if world.log:
+        last = world.log.lines[-1] if world.log.lines else None
+        about = (holder, held.trait, None)
+        if last and has_risen and not world.log.hushed and last.about == about:
+            last.shown = False
+        rest = _level(held.trait, held.level), _stacks(held.stacks), until(world, held.duration)
+        _narrate(world, holder, verb, held.trait, *rest, about=about if has_risen else None)
 
 
 def _level(trait: Thing, level: int) -> str:

@@ -23,7 +23,8 @@ _VERBS = {
 def verb_for(trait: Thing, change: str) -> str:
     """The name of a plain condition is nearly always an adjective, and a `reads` line is taken as a noun."""
     blueprint = trait.template.blueprint
-    is_adjective = isinstance(blueprint, Condition) and not blueprint.reads and not blueprint.parameters
+    is_plain = isinstance(blueprint, Condition) and not blueprint.reads and not blueprint.parameters
+    is_adjective = is_plain and (blueprint.word == "condition" or blueprint.name.endswith("ed"))
     verbs = _VERBS.get(change, (change,) * 3)
     return verbs[0 if is_adjective else 1 if isinstance(blueprint, Obstacle) else 2]
 
@@ -64,7 +65,8 @@ def _thing(world: World, thing: Thing) -> str:
         return (
             f"{blueprint.name.replace('-', ' ')} ({', '.join(worded(world, one) for one in thing.arguments)})"
         )
-    name = thing.name if isinstance(blueprint, Condition) else thing.name.replace("-", " ")
+    is_compound = isinstance(blueprint, Condition) and thing.name.count("-") == 1  # flat-footed
+    name = thing.name if is_compound else thing.name.replace("-", " ")
     if blueprint.index is not None or thing.template.kinds & _NO_ARTICLE:
         return name
     # `creature ogre` is "the ogre", `hero Mira` is "Mira", and `new ogre` is "ogre 1".

@@ -17,7 +17,7 @@ def check(survey: Survey) -> Iterator[Finding]:
         for pack, line in symbol.lines() if effect.lasts is None else ():
             is_moment = (
                 isinstance(line, s.Hook)
-                and line.event.last.key in MOMENTS
+                and line.event.last.key in set(MOMENTS) - {"renew"}
                 and not survey.meaning(pack, line.event, "event")
             )
             if (

@@ -4,9 +4,11 @@ The thing starts at the nearest bound instead. Change the number, or the bound: 
 as `max-hp` is for `hp`.
 """
 
+import re
 from collections.abc import Iterator
 
 from ...grammar import syntax as s
+from ...grammar.unparsing import written
 from ...runtime.model import Blueprint
 from ..linting.survey import Finding, Survey
 
@@ -16,11 +18,12 @@ SEVERITY = "warning"
 def check(survey: Survey) -> Iterator[Finding]:
     for symbol, thing in survey.declared(Blueprint):
         last = {line.name.key: line for _, line in symbol.lines() if isinstance(line, s.Property)}
-        for spec in thing.fields:
-            if (spec.low or spec.high) and not spec.keys and spec.name in last:
-                written, found = thing.constant(spec.name), survey.value(thing.key, spec.name)
-                if written is not None and found != written:
-                    message = (
-                        f"The `{spec.name}` of `{thing.name}` is {found}, as {written} is out of its bounds"
-                    )
-                    yield Finding(last[spec.name].span, message, "change this number, or the bound")
+        for spec in (one for one in thing.fields if (one.low or one.high) and one.name in last):
+            members = list(survey.context.symbols.by_key[spec.keys].members) if spec.keys else []
+            values = survey.value(thing.key, spec.name)
+            for node in last[spec.name].values if values is not None else ():
+                key, number = (node.label.key, node.value) if isinstance(node, s.Argument) else (None, node)
+                found = values[members.index(key or members[0])] if members else values
+                if re.fullmatch(r"[-+]?\d+", text := written(number)) and int(text) != found:
+                    message = f"{text} is out of the bounds of `{spec.name}`, so this is {found}"
+                    yield Finding(node.span, message, "change this number, or the bound")

@@ -23,7 +23,12 @@ def check(survey: Survey) -> Iterator[Finding]:
                 isinstance(one, typed.Return) or (isinstance(one, typed.Set) and one.slot in slots)
                 for one in inside
             )
-            if slots and all(map(_is_arithmetic, parts)) and not has_way_out:
+            if (
+                slots
+                and all(map(_is_arithmetic, parts))
+                and not has_way_out
+                and not typed.can_leave(loop.body)
+            ):
                 message = "Nothing in this loop changes what its test looks at"
                 yield Finding(loop.span, message, "`change` or `set` one of those names inside it")
 

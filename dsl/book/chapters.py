@@ -4,11 +4,13 @@ from collections import Counter
 from pathlib import PurePath
 
 from ...compiler.compile import Compiled
+from ...compiler.context import Context
 from ...compiler.packs import Unit
+from ...compiler.symbols import Symbol
 from ...grammar.syntax import Declaration
 from ...runtime import model
 from ..prose.words import capital, plural, spaced
-from .blocks import Book, Chapter, Entry
+from .blocks import Book, Chapter, Entry, Source
 from .entries import entry_of, general_rules
 
 _ORDER = (
@@ -21,8 +23,8 @@ _ORDER = (
     model.Table,
 )
 _REFERENCE = {"kind": "Kinds of things", "names": "Lists of names", "event": "Events", "stat": "Stats"}
-_SMALL_BOOK = 50  # in a larger one, a bare name gets no entry
-_SMALLEST_CHAPTER = 3  # things of a kind with fewer than this share a chapter
+_SMALL_BOOK = 50  # in a larger one, a bare name gets no entry, and rare kinds share a chapter
+_SMALLEST_CHAPTER = 3
 
 
 def book_of(compiled: Compiled) -> Book:
@@ -38,19 +40,35 @@ def book_of(compiled: Compiled) -> Book:
         if symbol.pack.name != model.BUILT_IN
     ]
     words = Counter(declaration.word for _, declaration, _ in found)
+    is_small, has_files = len(found) < _SMALL_BOOK, len(own[0].files) > 1
     for symbol, declaration, file in found:
-        is_common = words[declaration.word] >= _SMALLEST_CHAPTER
-        if (entry := entry_of(compiled, symbol.key)).blocks or len(found) < _SMALL_BOOK:
-            groups.setdefault(_chapter(declaration, is_common, file, len(own[0].files) > 1), []).append(entry)
+        entry = entry_of(compiled, symbol.key)
+        if _is_worth_printing(context, symbol, entry, is_small):
+            is_common = is_small or words[declaration.word] >= _SMALLEST_CHAPTER
+            groups.setdefault(_chapter(declaration, is_common, file, has_files), []).append(entry)
     if blocks := general_rules(compiled):
         groups[len(_ORDER) + 3, "Rules for everyone"] = [Entry("", "", "", tuple(blocks))]
+    # A whole game in one file is told in its author's order.
+    is_whole = len(own) == 1 and not own[0].about.uses and not has_files
     chapters = tuple(
-        Chapter(title, tuple(entries), rank > len(_ORDER) + 3)
-        for (rank, title), entries in sorted(groups.items(), key=lambda group: group[0])
+        Chapter(title, tuple(groups[rank, title]), rank > len(_ORDER) + 3 and not is_whole)
+        for rank, title in (groups if is_whole else sorted(groups))
     )
     about = own[-1].about
     credits = tuple(unit.about for unit in reversed(context.units) if unit.about.credit)
     return Book(about, about.title or capital(spaced(about.name)), chapters, credits)
+
+
+def _is_worth_printing(context: Context, symbol: Symbol, entry: Entry, is_small: bool) -> bool:
+    """With no description, what only serves the other entries is left out."""
+    if symbol in context.views or symbol in context.checks:
+        return False
+    if symbol.node.block.description or symbol.node.mode == "replace":
+        return True
+    if symbol.category in ("rule", "event", "stat", "kind"):
+        is_told = any(not isinstance(block, Source) for block in entry.blocks)
+        return is_told and symbol not in context.phrases
+    return is_small or bool(entry.blocks)
 
 
 def _file(unit: Unit, node: Declaration) -> PurePath:
@@ -65,7 +83,7 @@ def _chapter(
     for rank, cls in enumerate(_ORDER):
         if isinstance(declaration, cls):
             usual = "Condition trees" if cls is model.ConditionTree else plural(cls.__name__)
-            return rank, own if is_common and cls is model.Effect else usual
+            return rank, own if is_common and cls in (model.Effect, model.Condition) else usual
     rank = len(_ORDER)
     if isinstance(declaration, model.Blueprint):
         is_duration = f"{model.BUILT_IN}.duration" in declaration.kinds

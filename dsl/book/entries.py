@@ -13,7 +13,7 @@ from ...compiler.symbols import Symbol
 from ...grammar import syntax as s
 from ...grammar.layout import last_line_under
 from ...grammar.source import fold
-from ...grammar.unparsing import price
+from ...grammar.unparsing import price, written
 from ...runtime import model
 from ...runtime.game import Game
 from .. import views
@@ -25,7 +25,9 @@ from .grids import action_blocks, table_blocks
 from .stat_blocks import stat_block
 
 _LONGEST_PROSE = 260  # characters for one hook or rule, past which its source says it better
-_TANGLED = re.compile(r"'s [\w ]{1,20}'s |that one's|\(whether|, if .*, if |\(\(| the \w+'s \w+ing\b")
+_TANGLED = re.compile(
+    r"'s (?:(?! to | by | from )[\w ]){1,20}'s |that one's|\(whether|, if .*, if |\(\(| the \w+'s \w+ing\b"
+)
 
 
 def entry_of(compiled: Compiled, key: str) -> Entry:
@@ -183,9 +185,9 @@ def _procedure(context: Context, symbol: Symbol, rule: model.Rule) -> Iterator[B
     """A stat's base is put into words if they are plain, and so is a short rule that has no description."""
     voice, node = Voice(context), symbol.node
     said = ""
-    if node.base:
+    if node.base and written(node.base) not in ("0", "false", "none", "[]"):
         said = f"unless something changes it, this is {voice.value(node.base)}"
-    elif not rule.description:
+    elif not rule.description and symbol not in context.views:
         said = statements.orders(voice, node.block.lines) if symbol.category == "rule" else ""
     if (
         said

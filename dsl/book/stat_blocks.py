@@ -9,6 +9,7 @@ from ...compiler.shapes import shape_of
 from ...compiler.symbols import Symbol
 from ...grammar import syntax as s
 from ...runtime import model
+from ...runtime.dice import Dice
 from ...runtime.errors import RuleError
 from ...runtime.game import Game
 from ...runtime.things import Thing
@@ -32,6 +33,7 @@ def stat_block(game: Game, voice: Voice, symbol: Symbol, blueprint: model.Bluepr
     """Those that it sets, and those that are worked out for it. A default that all share is left out."""
     values = facts.fields_of(game, blueprint)
     own = {line.name.key: line.values for _, line in symbol.lines() if isinstance(line, s.Property)}
+    is_bare = not own and type(blueprint) is model.Blueprint
     top = values.get("max-power-level")
     unshown = {"lines", *["power"] * (top == 0), *["max-power-level"] * (top in (0, -1))}
     for spec in (one for one in blueprint.fields if one.name not in unshown):
@@ -42,7 +44,14 @@ def stat_block(game: Game, voice: Voice, symbol: Symbol, blueprint: model.Bluepr
         is_derived = (
             type(value) is int and value and isinstance(spec.initial, str) and not isinstance(spec.high, str)
         )
-        if written and (not is_known or isinstance(value, dict) or isinstance(written[0], s.Call)):
+        # A creature that is just as its kind says would otherwise have nothing to show.
+        is_derived = is_derived or (is_bare and type(value) in (int, Dice) and value)
+        if written and (
+            not is_known
+            or isinstance(value, dict)
+            or isinstance(written[0], s.Call)
+            or written[0].span.text[0] == "+"
+        ):
             yield Item(", ".join(map(voice.value, written)), label)
         elif written or is_cost or is_derived:
             yield Item(value_words(game, value) if is_known else "depends on what is chosen", label)

@@ -65,7 +65,8 @@ def shared(command: Callable[..., Any]) -> Callable[..., Any]:
                 multiple=True,
                 metavar="NAME=1..30",
                 callback=_sweep,
-                help="Make a table, with NAME as each value of a range or a list. May be given twice.",
+                help="Make a table, with a name, or a field such as ogre.hp, as each of these values. "
+                "May be given twice.",
             ),
             click.option(
                 "--chart",
@@ -116,6 +117,11 @@ def present(
     as_json: bool,
 ) -> None:
     warnings = running.unused_answers(script)
+    for text in dict.fromkeys(one.entry.text for one in found if list(one.chances) == [None]):
+        notes = [
+            *notes,
+            f'That gives no result. To ask about what it leaves behind, write "{text}; QUESTION".',
+        ]
     if as_json:
         each = [one.as_json() for one in found]
         document = each[0] if len(each) == 1 and not found[0].entry.given else {"results": each}

@@ -184,7 +184,7 @@ class _Place:
             return [*_keywords([*WRITTEN, "list of"]), *self._declared("kind", "names")]
         if re.fullmatch("(on|before|signal) ", last):
             moments = _keywords(
-                ("apply", "expire", "overcome", "end") if last == "on " and not self.is_top else ()
+                ("apply", "renew", "expire", "overcome", "end") if last == "on " and not self.is_top else ()
             )
             return [*self._declared("event"), *moments]
         if last == "modify ":

@@ -30,18 +30,16 @@ _MOST_ANSWERS = 30
 
 
 def state(session: Session, name: str = "") -> Iterator[str]:
-    """Everyone whom the game has touched, and the pack's views. With a name, all about that one."""
+    """Everyone whom the game has come to, and the pack's views. With a name, all about that one."""
     world, start = session.machine, session.game.opening()
     if name:
         yield from _thing(world, start, named := _named(session, name), in_full=True)
         yield from (f"  {line}" for _, lines in views.said(session.compiled, world, named) for line in lines)
         return
     touched = {*world.records, *(one for one in world.held if world.held[one] != start.held.get(one))}
-    touched |= (
-        {session.request.chooser}
-        if isinstance(session.request, Decision) and session.request.chooser
-        else set()
-    )
+    touched |= {one for frame in world.stack for one in frame.locals if isinstance(one, Thing)}
+    if isinstance(session.request, Decision) and session.request.chooser:
+        touched.add(session.request.chooser)
     for thing in sorted(filter(_is_someone, touched), key=lambda one: one.order):
         if (
             not thing.is_new

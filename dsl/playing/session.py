@@ -231,9 +231,7 @@ class Session:
         self.request, self.faces, self.next_die = request, [], ""
 
     def _roll_on(self) -> None:
-        while isinstance(self.request, Roll) and not (
-            self.own_dice and any(pool.count for _, pool in self.request.dice.terms)
-        ):
+        while isinstance(self.request, Roll) and not self.own_dice:
             self._roll((), False)
         self._flush()
 

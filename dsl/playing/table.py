@@ -160,9 +160,11 @@ class Table:
             else:
                 asking.reply(session, line)
         except AnswerError as error:
-            terminal.result(
-                f"{error}{'.' * (not str(error).endswith('?'))} (`help` lists the commands.)", fg="yellow"
+            slash = "/" * (
+                isinstance(request, Decision) and answers.find(request.answers, "help") is not None
             )
+            stop = "." * (not str(error).endswith("?"))
+            terminal.result(f"{error}{stop} (`{slash}help` lists the commands.)", fg="yellow")
         except CompileError as error:
             reports.show(error.diagnostics)
         except RuleError as error:

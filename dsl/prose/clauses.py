@@ -14,6 +14,7 @@ from ...compiler.symbols import Symbol
 from ...compiler.types import TRUTH, Kind, ListOf
 from ...grammar import syntax as s
 from ...grammar.unparsing import written
+from ...grammar.walking import walk
 from ...runtime import model
 from . import statements
 from .values import Voice
@@ -21,6 +22,7 @@ from .words import link, negated, sentence, spaced
 
 _MOMENTS = {
     "apply": "at once",
+    "renew": "when it is gained again",
     "expire": "when it runs out",
     "overcome": "when it is overcome",
     "end": "when it ends",
@@ -68,8 +70,6 @@ def clause(voice: Voice, node: s.Hook | s.Modifier) -> str:
     when = occasion(voice, heard, terms) if heard else _MOMENTS[node.event.last.key]
     if node.before:
         when = f"just before {when.partition(' ')[2]}"
-    elif terms.get("gained") == "this":
-        when += " again"
     return f"{when}{aside}{f', if {guard}' * bool(guard)}, {statements.orders(voice, node.body)}"
 
 
@@ -154,7 +154,13 @@ def occasion(voice: Voice, event: Symbol, terms: Mapping[str, str]) -> str:
 
 def _modifier(voice: Voice, stat: Symbol, node: s.Modifier, terms: Mapping[str, str]) -> str:
     amount, result = node.amount, voice.context.results.get(stat)
-    has_phrase = stat in voice.context.phrases
+    has_phrase, mentioned = stat in voice.context.phrases, set(walk([node]))
+    # What the line leaves open, it holds for all of.
+    terms = {
+        one.name: f"any {voice.noun(one.name, one.node.span)}"
+        for one in parameters_of(voice.context, stat)
+        if has_phrase and isinstance(one.type, Kind) and one.node.name not in mentioned
+    } | dict(terms)
     if result is TRUTH:
         named = _all_named(voice, stat, terms)
         claim = voice.worded(

@@ -80,7 +80,8 @@ def order(voice: Voice, node: s.Node) -> str:
             return f"for each {voice.selection(node.selection)}, {orders(voice, node.body)}"
         case s.Choose():
             answers = (_answer(voice, one) for one in node.answers if isinstance(one, s.Answer))
-            return f"{_chooser(voice, node)} {joined(answers, 'or')}"
+            several = f" {voice.value(node.count)} of" if node.count else ""
+            return f"{_chooser(voice, node)}{several} {joined(answers, 'and' if several else 'or')}"
         case s.Pick():
             return f"{_chooser(voice, node)} the {spaced(node.name.text)} from {voice.value(node.among)}"
         case s.Rider():
@@ -148,6 +149,8 @@ def _sentence(voice: Voice, node: s.Sentence) -> str:
     symbol, verb = voice.meaning(node.verb), node.verb.last.key
     if symbol and symbol.pack.name != BUILT_IN:
         return voice.use(symbol, node.arguments, is_sentence=True)
+    if verb == "stop" and node.arguments:
+        return "stop there"
     if not node.arguments:
         return _BARE.get(verb, verb)
     first = node.arguments[0]

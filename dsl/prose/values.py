@@ -111,7 +111,7 @@ class Voice:
                 return owned(self.value(node.owner), self.noun(node.name.text))
             case s.Argument():
                 value = self.value(node.value)
-                return f"{spaced(node.label.text)}{'' if value.lstrip('−').isdigit() else ':'} {value}"
+                return f"{spaced(node.label.text)}{'' if value.lstrip('+−').isdigit() else ':'} {value}"
             case s.Call():
                 return self._call(node)
             case s.Prefix():
@@ -283,8 +283,9 @@ class Voice:
             and not symbol.node.parameters
             and not getattr(self._reads(symbol), "parts", None)
         )
-        kind, is_participle = kind_of(self.context, symbol), symbol.name.key.endswith(("ed", "ing", "dead"))
-        return is_plain and (kind.is_built_in("condition") or (is_participle and kind.is_built_in("trait")))
+        is_participle = symbol.name.key.endswith(("ed", "dead"))
+        is_trait = kind_of(self.context, symbol).is_built_in("trait")
+        return is_plain and (symbol.word == "condition" or (is_participle and is_trait))
 
     def _reads(self, symbol: Symbol) -> s.Node | None:
         setting = (

@@ -1,0 +1,21 @@
+"""A `for each` whose `where` does not look at the item.
+
+The list is fixed before the loop starts, so the test is not tried again after each turn. To end early, put
+`if …, stop looping` inside the loop. To skip the whole loop, put it under an `if`.
+"""
+
+from collections.abc import Iterator
+
+from ...grammar import syntax as s
+from ...grammar.walking import walk
+from ..linting.survey import Finding, Survey
+
+SEVERITY = "warning"
+
+
+def check(survey: Survey) -> Iterator[Finding]:
+    for _, loop in survey.nodes(s.ForEach):
+        where, item = loop.selection.where, loop.selection.name.last
+        if where and item not in walk([where]):
+            message = f"This does not depend on `{item.text}`, and is tried only before the loop starts"
+            yield Finding(where.span, message, "to end early, put `if …, stop looping` inside the loop")
