@@ -52,7 +52,8 @@ class _Group(click.Group):
         return next(one for one in vars(module).values() if isinstance(one, click.Command))
 
     def resolve_command(self, ctx: click.Context, args: list[str]) -> Any:
-        if args[0].lower() not in _COMMANDS and (close := get_close_matches(args[0], _COMMANDS, n=1)):
+        is_unknown = args[0].lower() not in _COMMANDS and not ctx.resilient_parsing
+        if is_unknown and (close := get_close_matches(args[0], _COMMANDS, n=1)):
             ctx.fail(terminal.safe(f"There is no command `{args[0]}`; did you mean `{close[0]}`?"))
         return super().resolve_command(ctx, args)
 
