@@ -2,6 +2,7 @@
 
 import pytest
 from click.shell_completion import ShellComplete
+from rulebrew.dsl import library
 from rulebrew.dsl.cli import main
 
 
@@ -16,3 +17,19 @@ def offers(line):
 )
 def test_commands_and_flags(line, offered):
     assert offers(line) == offered
+
+
+@pytest.mark.parametrize(
+    "before", ["run d6 --with", "check", "test orr", "fmt", "book", "diff orr", "serve", "new mine --uses"]
+)
+def test_a_pack_is_a_path_or_a_shipped_name(before):
+    assert offers(f"{before} orc") == ["<file>", "orcus"]
+
+
+def test_explain_offers_the_findings():
+    assert offers("explain idle") == ["idle-option"]
+
+
+def test_no_folder_is_searched(monkeypatch):
+    monkeypatch.setattr(library, "packs_in", lambda path: pytest.fail(f"{path} was searched"))
+    assert offers("check --js") == ["--json"]

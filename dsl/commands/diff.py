@@ -16,7 +16,14 @@ from . import options
 
 
 @click.command(short_help="Say what changed in the game between two versions of a pack.")
-@click.argument("packs", nargs=-1, required=True, metavar="[OLD] NEW", callback=options.located)
+@click.argument(
+    "packs",
+    nargs=-1,
+    required=True,
+    metavar="[OLD] NEW",
+    callback=options.located,
+    shell_complete=options.complete_pack,
+)
 @click.option("--odds", "texts", multiple=True, metavar="EXPR", help="Also compare these odds. May repeat.")
 @options.prefer
 @click.option("--markdown", "as_markdown", is_flag=True, help="Print the changes as Markdown.")

@@ -12,8 +12,12 @@ from ..explanations import Page, pages
 from . import options
 
 
+def _complete(context: click.Context, parameter: click.Parameter, started: str) -> list[str]:
+    return [name for name in pages() if name.startswith(started)]
+
+
 @click.command(short_help="Say what a finding of `check` means.")
-@click.argument("name", required=False)
+@click.argument("name", required=False, shell_complete=_complete)
 @options.packs
 def explain(name: str | None, packs: list[Path]) -> None:
     """Say what the error, warning or note called NAME means, and how to mend it.

@@ -17,7 +17,13 @@ from . import options
 
 @click.command(short_help="Start a pack of your own.")
 @click.argument("folder", metavar="NAME", type=click.Path(path_type=Path))
-@click.option("--uses", "used", metavar="PACK", help="Build on a shipped pack, or on one at a path.")
+@click.option(
+    "--uses",
+    "used",
+    metavar="PACK",
+    shell_complete=options.complete_pack,
+    help="Build on a shipped pack, or on one at a path.",
+)
 def new(folder: Path, used: str | None) -> None:
     """Make a folder NAME with a small pack in it, with examples and a snapshot. It overwrites nothing."""
     folder = folder.with_suffix("") if folder.suffix.lower() == ".rules" else folder

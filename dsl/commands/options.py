@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any, NoReturn
 
 import click
+from click.shell_completion import CompletionItem
 
 from ...compiler.compile import Compiled, Entry
 from ...compiler.diagnostics import Diagnostic
@@ -26,7 +27,15 @@ def located(
         raise click.UsageError(terminal.safe(str(error))) from None
 
 
+def complete_pack(context: click.Context, parameter: click.Parameter, started: str) -> list[CompletionItem]:
+    """Files come first, since bash drops whatever was offered before them."""
+    names = [CompletionItem(name) for name in library.shipped() if name.startswith(started)]
+    return [CompletionItem(started, type="file"), *names]
+
+
 def _each_pack(context: click.Context, parameter: click.Parameter, names: Sequence[str]) -> list[Path]:
+    if context.resilient_parsing:  # Tab must not search every folder below this one
+        return []
     try:
         return [
             pack for path in located(context, parameter, names or ["."]) for pack in library.packs_in(path)
@@ -53,13 +62,16 @@ def refuse_unknown_flags(words: Sequence[str]) -> None:
 
 Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
 
-paths: Decorator = click.argument("paths", nargs=-1, metavar="[PATH]...", callback=_each_pack)
+paths: Decorator = click.argument(
+    "paths", nargs=-1, metavar="[PATH]...", callback=_each_pack, shell_complete=complete_pack
+)
 packs: Decorator = click.option(
     "--with",
     "packs",
     multiple=True,
     metavar="PACK",
     callback=located,
+    shell_complete=complete_pack,
     help="A shipped pack's name, or the path of a file or folder. May repeat.",
 )
 choose: Decorator = click.option(

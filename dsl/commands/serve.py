@@ -19,7 +19,7 @@ _STARTER = "my-pack.rules"
 
 
 @click.command(short_help="Write rules in the browser, with live results.")
-@click.argument("path", required=False)
+@click.argument("path", required=False, shell_complete=options.complete_pack)
 @click.option(
     "--port", type=click.IntRange(0, 65535), metavar="N", help=f"Listen here, not on {_USUAL_PORT}."
 )
