@@ -46,7 +46,13 @@ def locate(name: str) -> Path:
 
 def as_used(pack: Path, folder: Path) -> str:
     """What a `uses` line in that folder calls a pack."""
-    return pack.name if pack.parent == SHIPPED else f'"{Path(os.path.relpath(pack, folder)).as_posix()}"'
+    if pack.parent == SHIPPED:
+        return pack.name
+    try:
+        path = Path(os.path.relpath(pack, folder))
+    except ValueError:  # on Windows, no relative path leads to another drive
+        path = pack.resolve()
+    return f'"{path.as_posix()}"'
 
 
 def packs_in(path: Path) -> list[Path]:
