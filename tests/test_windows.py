@@ -13,3 +13,11 @@ def test_a_new_pack_can_use_one_on_another_drive(write, command, monkeypatch, tm
         command("new", "mine", "--uses", "base.rules")
     assert f'uses "{base.as_posix()}"' in (tmp_path / "mine/pack.rules").read_text("utf-8")
     command("check", "mine")
+
+
+def test_a_path_may_be_a_pattern(write, command):
+    for name in ("a.rules", "b.rules", "[ab].rules"):
+        write(name, RULE)
+    assert command("fmt", "*.rules").stdout == "3 files already laid out.\n"
+    assert command("fmt", "[ab].rules").stdout == "1 file already laid out.\n"
+    assert "`*.rulez`" in command("check", "*.rulez", status=2).stderr

@@ -1,5 +1,6 @@
 """The arguments and flags that commands share, and what they do when a pack has errors."""
 
+import glob
 from collections.abc import Callable, Sequence
 from difflib import get_close_matches
 from pathlib import Path
@@ -33,13 +34,17 @@ def complete_pack(context: click.Context, parameter: click.Parameter, started: s
     return [CompletionItem(started, type="file"), *names]
 
 
+def _matching(name: str) -> list[str]:
+    """Windows shells leave `*.rules` to the program. A `[` is only a part of a name there."""
+    return sorted(glob.glob(name.replace("[", "[[]"))) or [name]  # noqa: PTH207 (Path.glob takes no full path)
+
+
 def _each_pack(context: click.Context, parameter: click.Parameter, names: Sequence[str]) -> list[Path]:
     if context.resilient_parsing:  # Tab must not search every folder below this one
         return []
     try:
-        return [
-            pack for path in located(context, parameter, names or ["."]) for pack in library.packs_in(path)
-        ]
+        found = located(context, parameter, [one for name in names or ["."] for one in _matching(name)])
+        return [pack for path in found for pack in library.packs_in(path)]
     except OSError as error:
         raise click.UsageError(terminal.safe(str(error))) from None
 
