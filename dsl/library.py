@@ -32,7 +32,8 @@ def locate(name: str) -> Path:
     """A bare name is a shipped pack if there is one, so that a command means the same in every folder."""
     if found := shipped().get(name.casefold()):
         return found
-    for path in (name, f"{name}.rules"):
+    # Tab in Windows PowerShell writes '.\my pack\', which reaches a program as `.\my pack"`.
+    for path in (name, f"{name}.rules", name.removesuffix('"')):
         if name and os.path.exists(path):  # noqa: PTH110 (Path.exists raises on a name that is too long)
             return Path(path)
     if os.path.exists(f"{name}.txt"):  # noqa: PTH110

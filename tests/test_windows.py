@@ -21,3 +21,8 @@ def test_a_path_may_be_a_pattern(write, command):
     assert command("fmt", "*.rules").stdout == "3 files already laid out.\n"
     assert command("fmt", "[ab].rules").stdout == "1 file already laid out.\n"
     assert "`*.rulez`" in command("check", "*.rulez", status=2).stderr
+
+
+def test_a_quoted_folder_may_end_in_a_backslash(write, command):
+    write("my pack/a.rules", RULE)
+    command("check", 'my pack"')
