@@ -2,12 +2,12 @@
 
 import asyncio
 import sys
-from pathlib import Path
 
 import pytest
 from lsprotocol import types as t
 from pygls.exceptions import JsonRpcException
 from pygls.lsp.client import LanguageClient
+from rulebrew.dsl import library
 
 WORLD = """pack game
 
@@ -202,7 +202,7 @@ def test_a_definition_in_a_shipped_pack(editor):
     (place,) = editor.ask(
         "text_document_definition", t.DefinitionParams(*editor.at("tags.rules", "force|ful"))
     )
-    shipped = Path(__file__).parent.parent / "content/orcus/tags-physical.rules"
+    shipped = library.SHIPPED / "orcus/tags-physical.rules"
     assert (place.uri, shipped.read_text("utf-8").splitlines()[place.range.start.line]) == (
         shipped.resolve().as_uri(),
         "tag forceful",
