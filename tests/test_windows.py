@@ -3,6 +3,8 @@
 import ntpath
 import os
 
+import pytest
+
 RULE = "rule one\n  result 1\n"
 
 
@@ -26,3 +28,8 @@ def test_a_path_may_be_a_pattern(write, command):
 def test_a_quoted_folder_may_end_in_a_backslash(write, command):
     write("my pack/a.rules", RULE)
     command("check", 'my pack"')
+
+
+@pytest.mark.parametrize("name", ["con", "AUX", "packs/nul.rules"])
+def test_a_pack_is_not_named_after_a_device(command, name):
+    assert "for a device" in command("new", name, status=2).stderr

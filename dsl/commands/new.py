@@ -27,6 +27,10 @@ from . import options
 def new(folder: Path, used: str | None) -> None:
     """Make a folder NAME with a small pack in it, with examples and a snapshot. It overwrites nothing."""
     folder = folder.with_suffix("") if folder.suffix.lower() == ".rules" else folder
+    if re.fullmatch(r"(?i)(con|prn|aux|nul|com[1-9]|lpt[1-9])(\..*)?", folder.name):
+        raise click.UsageError(
+            terminal.safe(f"Windows keeps `{folder.name}` for a device, so pick another name.")
+        )
     title = folder.resolve().name
     name = re.sub(r"[\s_.]+", "-", fold(title)).strip("-")
     if parse_file(Source("", f"pack {name}")).mistakes or "#" in name:
