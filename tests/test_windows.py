@@ -4,6 +4,8 @@ import ntpath
 import os
 
 import pytest
+from click.testing import CliRunner
+from rulebrew.dsl.cli import main
 
 RULE = "rule one\n  result 1\n"
 
@@ -33,3 +35,12 @@ def test_a_quoted_folder_may_end_in_a_backslash(write, command):
 @pytest.mark.parametrize("name", ["con", "AUX", "packs/nul.rules"])
 def test_a_pack_is_not_named_after_a_device(command, name):
     assert "for a device" in command("new", name, status=2).stderr
+
+
+@pytest.mark.parametrize(
+    ("encoding", "status", "told"), [("utf-8-sig", 0, '1-2: "Café"\n'), ("cp1252", 1, "not saved as UTF-8")]
+)
+def test_a_piped_table_is_read_as_a_file_is(encoding, status, told):
+    table = "d4 Places\r\n1-2 Café\r\n3-4 Inn\r\n".encode(encoding)
+    result = CliRunner().invoke(main, ["import", "-"], input=table)
+    assert (result.exit_code, told in result.output) == (status, True)
