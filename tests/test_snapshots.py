@@ -28,7 +28,9 @@ def edit(write, command):
 
 def run_pytest(*arguments):
     done = subprocess.run(
-        [sys.executable, "-m", "pytest", "-q", *arguments], capture_output=True, encoding="utf-8"
+        [sys.executable, "-X", "utf8", "-m", "pytest", "-q", *arguments],
+        capture_output=True,
+        encoding="utf-8",
     )
     return done.returncode, done.stdout
 

@@ -1,7 +1,7 @@
 """What Windows and its shells do differently, as far as any system can show it."""
 
-import ntpath
 import os
+from ntpath import relpath
 
 import pytest
 from click.testing import CliRunner
@@ -13,7 +13,7 @@ RULE = "rule one\n  result 1\n"
 def test_a_new_pack_can_use_one_on_another_drive(write, command, monkeypatch, tmp_path):
     base = write("base.rules", RULE)
     with monkeypatch.context() as patch:
-        patch.setattr(os.path, "relpath", lambda *_: ntpath.relpath("D:/base.rules", "C:/mine"))
+        patch.setattr(os.path, "relpath", lambda *_: relpath("D:/base.rules", "C:/mine"))
         command("new", "mine", "--uses", "base.rules")
     assert f'uses "{base.as_posix()}"' in (tmp_path / "mine/pack.rules").read_text("utf-8")
     command("check", "mine")
