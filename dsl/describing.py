@@ -38,7 +38,10 @@ def as_json(compiled: Compiled, declaration: model.Declaration) -> dict[str, Any
         case model.Trait():
             found["lasts"] = declaration.lasts
         case model.Action():
-            found["lines"] = list(map(asdict, declaration.lines))
+            found["lines"] = [
+                {"effect": one.effect, "enhancing": one.enhances, "repeating": one.repeats}
+                for one in declaration.lines
+            ]
         case model.ConditionTree():
             found["nodes"] = list(map(_node, declaration.roots))
         case model.Table():

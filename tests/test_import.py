@@ -83,7 +83,7 @@ def test_dice_rows_and_columns(imported, content, lines):
 def test_dice_in_a_row_are_rolled(imported, command):
     imported("foes.txt", "1 2d6 wolves\n2 A d20-sided gem")
     assert (
-        command("run", "foes", "--with", "result.rules", "--dice", "1,3,4", "--json")["result"] == "7 wolves"
+        command("run", "foes", "--with", "result.rules", "--roll", "1,3,4", "--json")["result"] == "7 wolves"
     )
     assert '1: "2d6 wolves"' in imported("foes.txt", "1 2d6 wolves\n2 Bats", "--keep-dice")
 
@@ -101,7 +101,7 @@ def test_no_row_is_dropped_silently(write, command):
         ("a.txt", "d100\n1-97 Rain\n99-100 Sun", "row 3: No row covers 98"),
         ("a.txt", "1-3 Rain\n\n3-6 Sun", "row 3: Two rows cover 3 (see also row 1)"),
         ("a.txt", "5-7 Rain\n8-11 Sun", "does not tell what the dice are"),
-        ("a.txt", "Rain\nSun\nHail", "--dice d20"),
+        ("a.txt", "Rain\nSun\nHail", "--roll d20"),
         ("a.txt", "1 Rain\n2", "row 2: There is no result for 2"),
         ("a.csv", "d6,Weather\n02-Jan,Rain\n3-6,Sun", "row 2: `02-Jan` looks like a range"),
         ("a.csv", "d2,Weather\n1,Rain, cold\n2,Sun", "row 2: This row has more cells"),

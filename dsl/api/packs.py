@@ -121,7 +121,7 @@ class Pack:
             )
         if outcome.error:
             raise failure_of(outcome.error, outcome.log)
-        return Run(result=value_of(outcome.result), log=outcome.log, seed=seed)
+        return Run(result=value_of(outcome.result), log=outcome.log, seed=seed, warnings=outcome.leftovers)
 
     def odds(
         self,
@@ -136,12 +136,17 @@ class Pack:
         with public_errors():
             found = odds.odds(
                 *self._apart(expression),
-                _script(choose, prefer),
+                script := _script(choose, prefer),
                 budget=states,
                 best=(lambda _: True) if best else None,
             )
         chances = {value_of(value): found.chance(value) for value in found.weights}
-        return Odds(chances=chances, mean=found.mean, unresolved=found.unresolved)
+        return Odds(
+            chances=chances,
+            mean=found.mean,
+            unresolved=found.unresolved,
+            warnings=tuple(running.unused_answers(script)),
+        )
 
     def simulate(
         self,
@@ -158,12 +163,18 @@ class Pack:
         counts: Counter[Any] = Counter()
         with public_errors():
             apart, key = self._apart(expression)
-            simulation.Simulator(apart, _script(choose, prefer)).run(
+            simulation.Simulator(apart, script := _script(choose, prefer)).run(
                 key, seed := running.seed_or_new(seed), range(trials), counts
             )
         found = Figures.sampled(Entry(expression), counts)
         chances = {value_of(value): chance for value, chance in found.chances.items()}
-        return Odds(chances=chances, mean=found.mean, trials=trials, seed=seed)
+        return Odds(
+            chances=chances,
+            mean=found.mean,
+            trials=trials,
+            seed=seed,
+            warnings=tuple(running.unused_answers(script)),
+        )
 
     def play(self, expression: str, *, seed: int | None = None, own_dice: bool = False) -> Game:
         """Start a game, and run it to its first question. With `own_dice`, each roll is a question too."""

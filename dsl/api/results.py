@@ -48,9 +48,12 @@ class RulesError(Exception):
 
 @frozen(kw_only=True)
 class Run:
+    """`warnings` tell of faces and answers that were given and never used."""
+
     result: Value
     log: tuple[str, ...]
     seed: int | None
+    warnings: tuple[str, ...] = ()
 
 
 @frozen(kw_only=True)
@@ -65,6 +68,7 @@ class Odds:
     unresolved: float = 0.0
     trials: int | None = None
     seed: int | None = None
+    warnings: tuple[str, ...] = ()
 
 
 def value_of(value: Any) -> Value:

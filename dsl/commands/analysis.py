@@ -44,9 +44,9 @@ def _sweep(context: click.Context, parameter: click.Parameter, written: Sequence
     return sweep
 
 
-def _chart(context: click.Context, parameter: click.Parameter, path: Path | None) -> Path | None:
-    if path and path.suffix.lower() != ".svg":
-        raise click.BadParameter("a chart is an SVG picture, which any browser opens; end its name in .svg")
+def _output(context: click.Context, parameter: click.Parameter, path: Path | None) -> Path | None:
+    if path and path.suffix.lower() not in (".svg", ".csv"):
+        raise click.BadParameter("end the name in .svg for a chart, or in .csv for a spreadsheet")
     if path and not path.parent.is_dir():
         raise click.BadParameter(terminal.safe(f"there is no folder {path.parent}"))
     return path
@@ -69,11 +69,12 @@ def shared(command: Callable[..., Any]) -> Callable[..., Any]:
                 "May be given twice.",
             ),
             click.option(
-                "--chart",
+                "--output",
+                "-o",
                 type=click.Path(dir_okay=False, path_type=Path),
-                metavar="FILE.svg",
-                callback=_chart,
-                help="Also draw a chart in this file.",
+                metavar="FILE",
+                callback=_output,
+                help="Also write a chart (.svg) or a spreadsheet (.csv).",
             ),
             click.option("--csv", "as_csv", is_flag=True, help="Print the table as CSV."),
             options.json,
@@ -112,7 +113,7 @@ def present(
     script: Script,
     notes: list[str],
     more: dict[str, Any],
-    chart: Path | None,
+    output: Path | None,
     as_csv: bool,
     as_json: bool,
 ) -> None:
@@ -134,8 +135,11 @@ def present(
         terminal.result("\n".join([*tabulating.as_text(found), *[""] * bool(notes), *notes]))
     for warning in warnings:
         terminal.aside(f"warning: {warning}", fg="yellow")
-    if chart:
+    if output and output.suffix.lower() == ".csv":
+        options.save(output, "\ufeff" + tabulating.as_csv(found))  # the mark tells Excel that it is UTF-8
+        terminal.aside(f"The table is in {output}")
+    elif output:
         from ..charts import as_svg
 
-        options.save(chart, as_svg(sheet_to_chart(found)))
-        terminal.aside(f"The chart is in {chart}")
+        options.save(output, as_svg(sheet_to_chart(found)))
+        terminal.aside(f"The chart is in {output}")

@@ -43,7 +43,7 @@ def check(
     `rulebrew explain NAME` says more about a finding.
     """
     if github and as_json:
-        raise click.UsageError("Use either --github or --json.")
+        raise click.UsageError("Give either --github or --json, not both.")
     if fix and watch:
         raise click.UsageError("--fix would change a file under your editor, so it does not go with --watch.")
     for path in paths if fix else ():

@@ -25,11 +25,17 @@ from . import options
     shell_complete=options.complete_pack,
 )
 @click.option("--odds", "texts", multiple=True, metavar="EXPR", help="Also compare these odds. May repeat.")
+@options.choose
 @options.prefer
 @click.option("--markdown", "as_markdown", is_flag=True, help="Print the changes as Markdown.")
 @options.json
 def diff(
-    packs: list[Path], texts: tuple[str, ...], prefer: list[str], as_markdown: bool, as_json: bool
+    packs: list[Path],
+    texts: tuple[str, ...],
+    choose: list[str],
+    prefer: list[str],
+    as_markdown: bool,
+    as_json: bool,
 ) -> None:
     """Say what NEW adds, removes, reprices and changes, and how the odds move.
 
@@ -42,7 +48,7 @@ def diff(
     if len(packs) > 2:
         raise click.UsageError("Name an old pack and a new one, or one homebrew.")
     if as_markdown and as_json:
-        raise click.UsageError("Use either --markdown or --json.")
+        raise click.UsageError("Give either --markdown or --json, not both.")
     entries = [Entry(text) for text in texts]
     _, new = options.load(packs[-1:], entries, as_json)
     olds = packs[:-1] or [used.path for unit in new.own for used in unit.uses if used.path]
@@ -58,7 +64,7 @@ def diff(
     for text, *keys in zip(texts, old.entries, new.entries, strict=True):
         try:
             sides = [
-                odds(one.game, key, Script((), prefer))
+                odds(one.game, key, Script(choose, prefer))
                 for one, key in zip((old, new), keys, strict=True)
                 if one.game
             ]

@@ -25,7 +25,7 @@ _MOST_ERRORS = 30
 @click.command("import", short_help="Turn a random table or a spreadsheet into .rules text.")
 @click.argument("file", type=click.Path(exists=True, dir_okay=False, allow_dash=True, path_type=Path))
 @click.option("--name", metavar="NAME", help="The table's name. Without it, the title or the file gives one.")
-@click.option("--dice", metavar="2d6", help="The table's dice, if its header and rows do not tell.")
+@click.option("--roll", "dice", metavar="2d6", help="The table's dice, if its header and rows do not tell.")
 @click.option("--keep-dice", is_flag=True, help="Leave dice inside a row as text, and do not roll them.")
 @click.option("--kind", metavar="KIND", help="What each row of a spreadsheet is, such as effect or weapon.")
 @options.packs
@@ -128,7 +128,7 @@ def _checked(file: Path, draft: Draft, packs: Sequence[Path], output: Path | Non
             lines[place.line - 1][0] if place and place.file == str(path) else 0 for place in places
         ]
         also = "".join(f" (see also row {number})" for number in others if number)
-        help = "correct the numbers, or the dice with --dice" if one.code.startswith("table-") else one.help
+        help = "correct the numbers, or the dice with --roll" if one.code.startswith("table-") else one.help
         draft.errors.append(RowError(first, one.message + also, help))
     if draft.errors or compiled.game is None:
         _fail(file, draft.errors)

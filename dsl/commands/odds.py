@@ -44,7 +44,7 @@ def odds(
     choose: list[str],
     prefer: list[str],
     sweep: analysis.Sweep,
-    chart: Path | None,
+    output: Path | None,
     as_csv: bool,
     as_json: bool,
     best: bool,
@@ -79,7 +79,7 @@ def odds(
             options.fail(error, as_json, analysis.where(entry))
     results = [one.odds for one in found if one.odds]
     notes = _notes(results, script, best or bool(keys), choosers)
-    analysis.present(found, script, notes, {}, chart, as_csv, as_json)
+    analysis.present(found, script, notes, {}, output, as_csv, as_json)
 
 
 def _keys_of(game: Game, choosers: Sequence[str]) -> set[str]:

@@ -48,7 +48,7 @@ def simulate(
     choose: list[str],
     prefer: list[str],
     sweep: analysis.Sweep,
-    chart: Path | None,
+    output: Path | None,
     as_csv: bool,
     as_json: bool,
     trials: int,
@@ -91,7 +91,7 @@ def simulate(
         notes[0] += f" The 95% interval of a chance is at most {widest:.2%} wide."
     notes += analysis.how_answered(script, map(name_of, played.simulator.defaulted))
     more = {"trials": done, "seed": seed, "interrupted": not is_whole}
-    analysis.present(found, script, notes, more, chart, as_csv, as_json)
+    analysis.present(found, script, notes, more, output, as_csv, as_json)
     raise SystemExit(0 if is_whole else _INTERRUPTED)
 
 

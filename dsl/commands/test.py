@@ -136,11 +136,15 @@ def _as_json(run: _Run) -> dict[str, Any]:
     return {
         "examples": [
             {
-                "title": one.case.example.title,
+                "name": one.case.example.title,
                 "pack": one.case.example.pack,
+                "file": one.case.example.place.file,
+                "line": one.case.example.place.line,
                 "passed": not one.is_broken,
                 "log": list(one.outcome.log),
-                "error": one.outcome.error and reports.as_json(Diagnostic.of(one.outcome.error)),
+                "diagnostics": [
+                    reports.as_json(Diagnostic.of(error)) for error in [one.outcome.error] if error
+                ],
             }
             for one in run.examples
             if one.case.example and one.outcome

@@ -147,7 +147,7 @@ def _unnumbered(rows: list[Row], dice: str | None) -> tuple[list[Row], list[_Ent
     elif sides and 0 <= len(rows) - int(sides[1]) <= 2:
         listed = rows[len(rows) - int(sides[1]) :]
     if not listed or any(len(row.filled) > 1 for row in listed):
-        help = "number the rows, or for a plain list of 20 say --dice d20"
+        help = "number the rows, or for a plain list of 20 say --roll d20"
         raise RowError(0, "No row starts with a number or a range", help)
     entries = [
         _Entry(row.number, str(at), [_BULLET.sub("", row.filled[0])]) for at, row in enumerate(listed, 1)
@@ -225,12 +225,12 @@ def _implied_dice(draft: Draft, bands: list[Band]) -> str:
             return f"d{high}"
         if low > 1 and high % low == 0 and high // low in _SIDES:
             taken = f"the dice are taken to be {low}d{high // low}"
-            draft.notes.append(f"The rows go from {low} to {high}, so {taken}. --dice can say otherwise.")
+            draft.notes.append(f"The rows go from {low} to {high}, so {taken}. --roll can say otherwise.")
             return f"{low}d{high // low}"
     raise RowError(
         0,
         f"The rows go from {low} to {high}, which does not tell what the dice are",
-        "say which, as in --dice 2d6",
+        "say which, as in --roll 2d6",
     )
 
 

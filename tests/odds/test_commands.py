@@ -136,22 +136,20 @@ def test_a_sweep_takes_any_values(command):
 
 def test_text_stays_text_in_csv_and_in_a_chart(command, tmp_path):
     chart = tmp_path / "chart.svg"
-    rows = csv.reader(
-        io.StringIO(command("odds", "shout", "--csv", "--chart", str(chart), rules=GAME).stdout)
-    )
+    rows = csv.reader(io.StringIO(command("odds", "shout", "--csv", "-o", str(chart), rules=GAME).stdout))
     assert [row[0] for row in rows] == ["result", "<b>&", "'=1+1"]
     assert "<b>&" in [element.text for element in ElementTree.parse(chart).iter()]
 
 
 def test_a_chart_leaves_out_a_tail_that_could_not_be_seen(command, tmp_path):
-    command("odds", "d6!", "--chart", chart := tmp_path / "chart.svg")
+    command("odds", "d6!", "-o", chart := tmp_path / "chart.svg")
     texts = [element.text or "" for element in ElementTree.parse(chart).iter()]
     # Each explosion is a sixth as likely, so the fourth, from 25 up, is the first under a thousandth.
     assert max(int(text) for text in texts if text.isdigit()) == 23
 
 
 def test_a_sweep_is_charted_whole_whatever_its_parameter_is_called(command, tmp_path):
-    command("odds", "0 - result", "--for", "result=1..40", "--chart", chart := tmp_path / "chart.svg")
+    command("odds", "0 - result", "--for", "result=1..40", "-o", chart := tmp_path / "chart.svg")
     assert sum(element.tag.endswith("title") for element in ElementTree.parse(chart).iter()) == 40
 
 
@@ -160,7 +158,7 @@ def test_a_sweep_is_charted_whole_whatever_its_parameter_is_called(command, tmp_
     [
         ("--for", "b"),
         ("--for", "b=1..9999"),
-        ("--chart", "x.png"),
+        ("-o", "x.png"),
         ("--csv", "--json"),
         ("--chooser", "nobody"),
         ("--bets",),
