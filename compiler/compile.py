@@ -15,14 +15,14 @@ from ..runtime.errors import RuleError
 from ..runtime.game import Game
 from ..runtime.machine import too_deep
 from ..runtime.model import Pack, Program
-from . import clauses, examples, rules, things, trees
-from .bundles import BundleLoader, bundle
 from .context import Context
+from .declarations import clauses, examples, rules, things, trees
 from .diagnostics import Diagnostic, Report
-from .lowering import Procedures
-from .packs import Loader, Shelf, Unit
-from .purity import Purity, check_calculations
-from .symbols import Symbol
+from .loading.bundles import BundleLoader, bundle
+from .loading.packs import Loader, Shelf, Unit
+from .lowering.instructions import Procedures
+from .lowering.purity import Purity, check_calculations
+from .naming.symbols import Symbol
 
 _COMMAND = "the command"  # with a space, so that no pack can have this name
 

@@ -11,8 +11,8 @@ from ..grammar.source import Span
 from ..runtime import code
 from ..runtime.model import Blueprint, Clause, Declaration, Example
 from .diagnostics import Report
-from .packs import Unit
-from .symbols import Symbol, Symbols
+from .loading.packs import Unit
+from .naming.symbols import Symbol, Symbols
 from .typed import Body
 from .types import Type
 

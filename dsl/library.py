@@ -13,7 +13,7 @@ from .. import content
 from ..compiler.compile import Compiled, Entry, compile_packs, compile_sources, errors_in
 from ..compiler.diagnostics import Diagnostic, did_you_mean, listed
 from ..compiler.folders import holds_rules, is_rules_file, rules_files
-from ..compiler.packs import Shelf, shipped_packs
+from ..compiler.loading.packs import Shelf, shipped_packs
 from . import cache
 
 SHIPPED = Path(content.__file__).parent

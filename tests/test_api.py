@@ -118,3 +118,9 @@ def test_one_pack_serves_many_games_at_once():
     runs = [pack.run("kings-council", seed=seed) for seed in range(24)]
     assert [result for _, result in games] == [run.result for run in runs]
     assert len({log for log, _ in games}) == 24
+
+
+def test_what_is_never_used_is_reported(tavern):
+    assert "Left over: 3" in tavern.run("d6", dice=[2, 3]).warnings[0]
+    assert "did you mean `shove`?" in tavern.odds("punch(brawler, ogre)", prefer=["shov"]).warnings[0]
+    assert not tavern.simulate("punch(brawler, ogre)", trials=2, prefer=["shove"]).warnings

@@ -136,3 +136,29 @@ def test_an_authors_text_stays_text(write, command, ending):
 def test_page_breaks(command):
     assert "\n\\page\n" in command("book", "orr", "--page-breaks").stdout
     assert "\\page" not in command("book", "orr").stdout
+
+
+def test_a_name_that_changes_is_not_replaced_by_its_first_value(command):
+    rules = """
+kind creature
+  hp: number = 9
+event hit (attacker: creature, target: creature)
+condition thief
+  on hit
+    let old = target.hp
+    set target.hp to 1
+    set attacker.hp to old
+"""
+    assert "set the attacker's HP to the old" in command("show", "thief", rules=rules).stdout
+
+
+def test_a_game_in_one_file_keeps_its_order_and_hides_its_helpers(command):
+    book = command("book", Path(__file__).parent.parent / "docs/examples/hunt.rules").stdout
+    assert re.findall(r"(?m)^## (.*)", book)[:5] == [
+        "Contents",
+        "Kinds of things",
+        "Procedures",
+        "Tables",
+        "Moves",
+    ]
+    assert "### Weaken" not in book

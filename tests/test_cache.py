@@ -47,7 +47,7 @@ def test_a_damaged_entry_is_ignored(parse, tmp_path, damage):
 @pytest.mark.skipif(sys.platform != "linux", reason="only there does the environment move the cache")
 def test_the_whole_folder_may_be_damaged_or_missing(tmp_path):
     def run(folder):
-        command = [sys.executable, "-m", "rulebrew.dsl", "run", "highest of 2d6 + 1"]
+        command = [sys.executable, "-m", "rulebrew.dsl", "run", "maximum of 2d6 + 1"]
         environment = os.environ | {"XDG_CACHE_HOME": str(folder)}
         return subprocess.run(command, env=environment, capture_output=True, text=True).stdout
 

@@ -27,7 +27,7 @@ def test_a_pack_is_a_path_or_a_shipped_name(before):
 
 
 def test_explain_offers_the_findings():
-    assert offers("explain idle") == ["idle-option"]
+    assert offers("explain idle-o") == ["idle-option"]
 
 
 def test_no_folder_is_searched(monkeypatch):

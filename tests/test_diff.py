@@ -67,7 +67,7 @@ def test_odds_that_are_asked_for(changed):
 def test_markdown_keeps_text_as_text(changed):
     printed = changed("finds some room", "finds <b>*room*</b> | [x](y)", "--markdown").stdout
     assert r"finds &lt;b>\*room\*&lt;/b> \| \[x\](y)" in printed
-    assert printed.startswith("## Added\n\n- obstacle crowd")
+    assert printed.startswith("## Changed\n\n- obstacle crowd")
 
 
 def test_a_homebrew_moves_the_odds_that_its_base_pins(write, command):
@@ -88,3 +88,15 @@ def test_a_homebrew_on_a_shipped_pack(command):
 
 def test_one_pack_that_uses_none(command):
     assert "uses no other pack" in command("diff", EXAMPLES / "tavern.rules", status=2).stderr
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "said"),
+    [
+        ("blunt, fire", "fire, blunt", "names damage-type: order: blunt, fire → fire, blunt"),
+        ("by -3\n", "by -3\n  modify to-hit by -3\n", "condition stunned: modify to-hit by -3"),
+        ("by -3\n", "by -4\n", "condition stunned: modify to-hit by -3 → modify to-hit by -4"),
+    ],
+)
+def test_order_repeats_and_amounts_all_count(changed, old, new, said):
+    assert [one["text"] for one in changed(old, new, "--json")["changes"]] == [said]

@@ -83,7 +83,7 @@ def test_dice_rows_and_columns(imported, content, lines):
 def test_dice_in_a_row_are_rolled(imported, command):
     imported("foes.txt", "1 2d6 wolves\n2 A d20-sided gem")
     assert (
-        command("run", "foes", "--with", "result.rules", "--roll", "1,3,4", "--json")["result"] == "7 wolves"
+        command("run", "foes", "--with", "result.rules", "--dice", "1,3,4", "--json")["result"] == "7 wolves"
     )
     assert '1: "2d6 wolves"' in imported("foes.txt", "1 2d6 wolves\n2 Bats", "--keep-dice")
 

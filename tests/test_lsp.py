@@ -167,7 +167,7 @@ def test_a_warning_can_be_allowed(editor):
         ("tag a\n  ◆ b: on hit, deal 2 ", {"to", "as"}),
         ("tag a\n  ◆ b: on hit, deal 2 to target as ", {"fire", "cold"}),
         ("tag a\n  ◆ b: on hit, deal 2 to ", {"attacker", "target", "holder", "source", "ogre"}),
-        ("tag a\n  ◆ b: on ", {"hit", "gain", "apply", "expire", "overcome", "end"}),
+        ("tag a\n  ◆ b: on ", {"hit", "gain", "apply", "renew", "expire", "overcome", "end"}),
         ('tag a\n  ◆ b: on hit, say "🎲 {target.', {"hp"}),
         ("creature imp\n  ", {"hp", "reads", "has", "on", "before", "modify"}),
         ("extend tree ", {"footing"}),

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 from rulebrew.compiler.linting import lint
-from rulebrew.compiler.packs import shipped_packs
+from rulebrew.compiler.loading.packs import shipped_packs
 from rulebrew.dsl import library
 from rulebrew.dsl.reports import render
 from rulebrew.runtime.model import Effect, Tag
@@ -52,7 +52,7 @@ def test_the_linter_finds_the_worse_options_of_orcus():
 
 
 def test_the_examples_of_the_docs_pass(command):
-    assert command("test", PATHS["tavern"], PATHS["frost"], "--json")["passed"] == 6
+    assert command("test", *(path for path in PATHS.values() if path.is_file()), "--json")["passed"] == 14
 
 
 @pytest.mark.parametrize("name", SCENES)

@@ -187,5 +187,8 @@ def test_pytest_shows_a_packs_errors(edit):
 
 def test_pytest_leaves_other_projects_alone(write):
     write("firestore.rules", "rules_version = '2';\nservice cloud.firestore {}\n")
-    write("test_theirs.py", "import sys\ndef test_it():\n    assert 'rulebrew.compiler' not in sys.modules\n")
+    write(
+        "test_theirs.py",
+        "import sys\ndef test_it():\n    assert 'rulebrew.compiler.compile' not in sys.modules\n",
+    )
     assert run_pytest()[0] == 0

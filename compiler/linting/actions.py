@@ -9,7 +9,7 @@ from ...runtime.model import Action, Effect
 from ...runtime.things import Thing
 from ...runtime.world import World
 from ..context import once
-from ..symbols import Symbol
+from ..naming.symbols import Symbol
 from .survey import Survey
 
 

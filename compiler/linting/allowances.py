@@ -9,7 +9,7 @@ from ...grammar.layout import last_line_under
 from ...grammar.lexer import comment_in
 from ...grammar.source import Source, Span, fold
 from ..diagnostics import Diagnostic, did_you_mean, place_of
-from ..packs import Unit
+from ..loading.packs import Unit
 
 UNUSED = "unused-allow"
 PAGE = """An `# allow` comment that covers no finding.

@@ -9,12 +9,13 @@ from typing import Any, NamedTuple
 from ...grammar import syntax as s
 from ...grammar.walking import walk
 from ...runtime import model
-from .. import tags, trees, typed
+from .. import typed
 from ..context import once
-from ..options import options_of, upgrades_of
-from ..packs import Unit
-from ..shapes import shape_of
-from ..symbols import Symbol
+from ..declarations import tags, trees
+from ..loading.packs import Unit
+from ..naming.options import options_of, upgrades_of
+from ..naming.shapes import shape_of
+from ..naming.symbols import Symbol
 from .survey import Survey
 
 _PLAIN_DICE = re.compile(r"(\d*)d(\d+)")

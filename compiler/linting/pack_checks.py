@@ -8,8 +8,8 @@ from ...runtime.machine import Machine
 from ...runtime.requests import Done
 from ...runtime.things import Thing
 from ..diagnostics import Diagnostic, place_of
-from ..shapes import parameters_of
-from ..symbols import Symbol
+from ..naming.shapes import parameters_of
+from ..naming.symbols import Symbol
 from ..types import Kind
 from .survey import Survey
 

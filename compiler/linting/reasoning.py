@@ -13,7 +13,7 @@ from ...runtime.code import Expr
 from ...runtime.dice import Dice
 from .. import typed
 from ..context import Context, once
-from ..coverage import totals
+from ..declarations.coverage import totals
 
 Bounds = tuple[float, float]
 Fact = tuple[Expr, bool]

@@ -15,9 +15,9 @@ from ...runtime.model import BUILT_IN
 from ...runtime.world import World
 from .. import typed
 from ..context import Context
-from ..packs import Unit
-from ..shapes import shape_of
-from ..symbols import Symbol, among, as_ref
+from ..loading.packs import Unit
+from ..naming.shapes import shape_of
+from ..naming.symbols import Symbol, among, as_ref
 
 Found = TypeVar("Found")
 

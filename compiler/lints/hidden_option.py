@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 from ...runtime.model import Tag
 from ..linting.survey import Finding, Survey
-from ..options import options_of
+from ..naming.options import options_of
 
 SEVERITY = "note"
 

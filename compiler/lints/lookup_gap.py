@@ -7,11 +7,11 @@ to a set that another pack's table is keyed by, `extend` that table too.
 from collections.abc import Iterator, Sequence
 
 from ...runtime.model import Band, Key, Table
-from ..coverage import holes_between
+from ..declarations.coverage import holes_between
 from ..diagnostics import listed
 from ..linting.survey import Finding, Survey
-from ..shapes import parameters_of
-from ..symbols import Symbol
+from ..naming.shapes import parameters_of
+from ..naming.symbols import Symbol
 from ..types import TRUTH, Kind, Type
 
 SEVERITY = "warning"

@@ -21,7 +21,9 @@ def check(survey: Survey) -> Iterator[Finding]:
         for spec in (one for one in thing.fields if (one.low or one.high) and one.name in last):
             members = list(survey.context.symbols.by_key[spec.keys].members) if spec.keys else []
             values = survey.value(thing.key, spec.name)
-            for node in last[spec.name].values if values is not None else ():
+            if values is None:  # it depends on values in brackets
+                continue
+            for node in last[spec.name].values:
                 key, number = (node.label.key, node.value) if isinstance(node, s.Argument) else (None, node)
                 found = values[members.index(key or members[0])] if members else values
                 if re.fullmatch(r"[-+]?\d+", text := written(number)) and int(text) != found:

@@ -15,7 +15,7 @@ SEVERITY = "warning"
 def check(survey: Survey) -> Iterator[Finding]:
     for _, chain in survey.nodes(s.Chain):
         first = chain.operands[0]
-        is_negated = isinstance(first, s.Prefix) and first.operator == "-"
-        if is_negated and "/" in chain.operators and not isinstance(first.operand, s.Number):
+        negated = first.operand if isinstance(first, s.Prefix) and first.operator == "-" else None
+        if negated and "/" in chain.operators and not isinstance(negated, s.Number):
             help = f"to round it down, write `-({chain.span.text[1:].strip()})`"
             yield Finding(chain.span, "With the minus first, an odd loss is rounded up", help)

@@ -11,9 +11,9 @@ from ...grammar import syntax as s
 from ...grammar.walking import walk
 from ...runtime.model import Blueprint
 from ..linting.survey import Finding, Survey
-from ..packs import Unit
-from ..shapes import shape_of
-from ..symbols import Symbol
+from ..loading.packs import Unit
+from ..naming.shapes import shape_of
+from ..naming.symbols import Symbol
 
 SEVERITY = "warning"
 

@@ -7,7 +7,7 @@ Put the condition in a tree (`extend tree footing`, then `brittle under slowed`)
 from collections.abc import Iterator
 
 from ...grammar import syntax as s
-from .. import trees
+from ..declarations import trees
 from ..linting.survey import Finding, Survey
 
 SEVERITY = "warning"

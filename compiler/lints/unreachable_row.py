@@ -6,7 +6,7 @@ This usually remains after the die was made smaller. Renumber the row, or change
 from collections.abc import Iterator
 
 from ...runtime.model import Band, Table
-from ..coverage import can_land, totals
+from ..declarations.coverage import can_land, totals
 from ..linting.survey import Finding, Survey
 
 SEVERITY = "warning"

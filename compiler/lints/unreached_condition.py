@@ -7,7 +7,7 @@ option such as `◆ chill: on hit, > brittle`, or take the condition out of the 
 from collections.abc import Iterator
 
 from ...grammar import syntax as s
-from .. import trees
+from ..declarations import trees
 from ..linting.survey import Finding, Survey
 
 SEVERITY = "note"

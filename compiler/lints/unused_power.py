@@ -14,9 +14,9 @@ from ...runtime.model import Clause, Effect, Modifier
 from ...runtime.things import Held
 from ...runtime.world import World
 from .. import typed
+from ..bodies.scope import aspect_of_held
 from ..context import once
 from ..linting.survey import Finding, Survey
-from ..scope import aspect_of_held
 
 SEVERITY = "warning"
 

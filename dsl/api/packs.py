@@ -15,7 +15,7 @@ from ...runtime import game, model, odds, simulation
 from ...runtime.answers import Script
 from ...runtime.exploring import STATES
 from .. import library, running
-from ..figures import Figures
+from ..analysis.figures import Figures
 from ..playing import saves
 from ..playing.session import Session
 from . import views

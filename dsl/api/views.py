@@ -11,7 +11,7 @@ from attrs import frozen
 from ...grammar.source import fold
 from ...runtime import model
 from ...runtime.game import Game
-from ..facts import chances_of, fields_of, key_text
+from ..inspecting.facts import chances_of, fields_of, key_text
 
 View = TypeVar("View")
 

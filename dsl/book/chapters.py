@@ -5,8 +5,8 @@ from pathlib import PurePath
 
 from ...compiler.compile import Compiled
 from ...compiler.context import Context
-from ...compiler.packs import Unit
-from ...compiler.symbols import Symbol
+from ...compiler.loading.packs import Unit
+from ...compiler.naming.symbols import Symbol
 from ...grammar.syntax import Declaration
 from ...runtime import model
 from ..prose.words import capital, plural, spaced

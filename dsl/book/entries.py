@@ -4,19 +4,19 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from textwrap import dedent
 
-from ...compiler import trees
 from ...compiler.compile import Compiled
 from ...compiler.context import Context
-from ...compiler.packs import Unit, plain_text
-from ...compiler.shapes import shape_of
-from ...compiler.symbols import Symbol
+from ...compiler.declarations import trees
+from ...compiler.loading.packs import Unit, plain_text
+from ...compiler.naming.shapes import shape_of
+from ...compiler.naming.symbols import Symbol
 from ...grammar import syntax as s
 from ...grammar.layout import last_line_under
 from ...grammar.source import fold
 from ...grammar.unparsing import price, written
 from ...runtime import model
 from ...runtime.game import Game
-from .. import views
+from ..inspecting import pack_views
 from ..prose import clauses, statements
 from ..prose.values import Voice
 from ..prose.words import capital, joined, link, plain, sentence, spaced
@@ -131,7 +131,7 @@ def _thing(compiled: Compiled, game: Game, symbol: Symbol, blueprint: model.Blue
     voice = clauses.voice_in(context, symbol)
     fields = list(stat_block(game, voice, symbol, blueprint))
     if not blueprint.parameters:
-        shown = views.said(compiled, game.opening(), game.named(blueprint.key))
+        shown = pack_views.said(compiled, game.opening(), game.named(blueprint.key))
         fields += [Item("; ".join(lines), title) for title, lines in shown]
     if fields:
         yield Items(tuple(fields), are_fields=True)

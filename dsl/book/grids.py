@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 
 from ...compiler.context import Context
-from ...compiler.packs import plain_text
-from ...compiler.symbols import Symbol
+from ...compiler.loading.packs import plain_text
+from ...compiler.naming.symbols import Symbol
 from ...grammar import syntax as s
 from ...runtime import model
 from ...runtime.game import Game
 from ...runtime.things import Thing
-from .. import facts
+from ..inspecting import facts
 from ..prose import statements
 from ..prose.values import Voice
 from ..prose.words import capital, joined, sentence, spaced

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from ...compiler import trees
-from ...compiler.shapes import shape_of
-from ...compiler.symbols import Symbol
+from ...compiler.declarations import trees
+from ...compiler.naming.shapes import shape_of
+from ...compiler.naming.symbols import Symbol
 from ...grammar import syntax as s
 from ...runtime import model
 from ...runtime.dice import Dice
@@ -14,7 +14,7 @@ from ...runtime.errors import RuleError
 from ...runtime.game import Game
 from ...runtime.things import Thing
 from ...runtime.wording import worded
-from .. import facts
+from ..inspecting import facts
 from ..prose import statements
 from ..prose.values import Voice
 from ..prose.words import capital, joined, link, spaced

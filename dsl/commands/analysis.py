@@ -12,9 +12,10 @@ import click
 from ...compiler.compile import Entry
 from ...compiler.diagnostics import listed
 from ...runtime.answers import Script
-from .. import running, tabulating, terminal, typed_in
-from ..figures import Figures
-from ..series import sheet_to_chart
+from .. import running, terminal, typed_in
+from ..analysis import tabulating
+from ..analysis.figures import Figures
+from ..analysis.series import sheet_to_chart
 from . import options
 
 MAX_CELLS = 2_500
@@ -139,7 +140,7 @@ def present(
         options.save(output, "\ufeff" + tabulating.as_csv(found))  # the mark tells Excel that it is UTF-8
         terminal.aside(f"The table is in {output}")
     elif output:
-        from ..charts import as_svg
+        from ..analysis.charts import as_svg
 
         options.save(output, as_svg(sheet_to_chart(found)))
         terminal.aside(f"The chart is in {output}")

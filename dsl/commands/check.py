@@ -91,7 +91,7 @@ def _tell(checked: _Checked, packs: int, show_allowed: bool, github: bool) -> No
 
 
 def _fix(pack: Path) -> None:
-    from .. import mending
+    from ..editing import mending
 
     texts, edits = mending.mended(pack)
     for path, text in texts.items():

@@ -11,7 +11,7 @@ from ...runtime.answers import Script
 from ...runtime.errors import RuleError
 from ...runtime.odds import Odds, odds
 from .. import library, markdown, running, terminal
-from ..changes import SORTS, Change, compare, compare_odds
+from ..inspecting.changes import SORTS, Change, compare, compare_odds
 from . import options
 
 

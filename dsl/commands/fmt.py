@@ -7,9 +7,9 @@ import click
 
 from ...compiler.diagnostics import counted
 from ...compiler.folders import rules_files
-from ...compiler.reading import read
+from ...compiler.loading.reading import read
 from .. import reports, terminal
-from ..laying_out import laid_out
+from ..editing.laying_out import laid_out
 from . import options
 
 

@@ -9,7 +9,7 @@ from typing import NoReturn
 import click
 
 from ...compiler.diagnostics import Diagnostic, counted, one_of
-from ...compiler.reading import MAX_FILE_BYTES, read
+from ...compiler.loading.reading import MAX_FILE_BYTES, read
 from ...grammar.formatter import formatted
 from ...grammar.source import fold
 from .. import library, reports, terminal

@@ -8,7 +8,7 @@ from pathlib import Path
 import click
 
 from ...compiler.diagnostics import did_you_mean, listed
-from ...compiler.packs import load_shipped
+from ...compiler.loading.packs import load_shipped
 from ...grammar.source import fold
 from ...runtime.model import BUILT_IN, Blueprint, Declaration
 from .. import library, terminal

@@ -14,7 +14,7 @@ from ...runtime.exploring import STATES
 from ...runtime.game import Game
 from ...runtime.requests import Decision
 from .. import terminal
-from ..figures import Figures
+from ..analysis.figures import Figures
 from . import analysis, options
 
 

@@ -8,7 +8,8 @@ from ...compiler.compile import Entry
 from ...compiler.diagnostics import counted
 from ...runtime.answers import Script
 from ...runtime.things import spelled
-from .. import running, terminal, typed_in, values
+from .. import running, terminal, typed_in
+from ..inspecting import json_values
 from . import options
 
 # Of a run that never ends, only this much of the log is shown.
@@ -74,7 +75,7 @@ def run(
     if as_json:
         terminal.as_json(
             {
-                "result": values.as_json(outcome.result),
+                "result": json_values.as_json(outcome.result),
                 "log": log,
                 "seed": seed,
                 "warnings": list(outcome.leftovers),

@@ -7,7 +7,8 @@ import click
 from ...compiler.diagnostics import did_you_mean, listed
 from ...grammar.source import fold
 from ...runtime.model import BUILT_IN, Declaration, Option, Program
-from .. import describing, terminal
+from .. import terminal
+from ..inspecting import describing
 from . import options
 
 

@@ -13,7 +13,7 @@ from ...runtime.answers import Script, name_of
 from ...runtime.errors import RuleError
 from ...runtime.simulation import MAX_TRIALS
 from .. import running, terminal
-from ..figures import Figures
+from ..analysis.figures import Figures
 from . import analysis, options
 
 _INTERRUPTED = 130
@@ -60,7 +60,7 @@ def simulate(
     \b
       rulebrew simulate skirmish --with orcus --trials 1000 --jobs 0
     """
-    from ..trials import Trials
+    from ..analysis.trials import Trials
 
     entries = analysis.entries(texts, sweep, as_csv, as_json)
     game, compiled = options.load(packs, entries, as_json)

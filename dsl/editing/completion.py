@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from ...compiler.packs import Unit
-from ...compiler.shapes import fields_below, fields_of, kind_of, parameters_of, settings_of, shape_of
-from ...compiler.symbols import Symbol, among
+from ...compiler.loading.packs import Unit
+from ...compiler.naming.shapes import fields_below, fields_of, kind_of, parameters_of, settings_of, shape_of
+from ...compiler.naming.symbols import Symbol, among
 from ...compiler.types import THING, TRUTH, WRITTEN, Kind, ListOf, Type
 from ...grammar.source import LOOKALIKES, fold
 from .. import library

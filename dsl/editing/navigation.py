@@ -6,7 +6,7 @@ from pathlib import Path
 
 from ...compiler.compile import CompileError
 from ...compiler.context import Context, once
-from ...compiler.symbols import Symbol
+from ...compiler.naming.symbols import Symbol
 from ...grammar import syntax as s
 from ...grammar.layout import last_line_under
 from ...grammar.parser import RESERVED, File, parse_entry
@@ -18,11 +18,11 @@ from ...runtime.errors import RuleError
 from ...runtime.game import Game
 from ...runtime.odds import odds
 from .. import library, markdown
+from ..analysis.figures import decimal, percent
 from ..book import texts
 from ..book.blocks import Entry, Paragraph
 from ..book.blocks import Source as SourceBlock
 from ..book.entries import entry_of
-from ..figures import decimal, percent
 from ..prose.clauses import option_wording
 from ..prose.words import plain
 from .workspace import Analysis, Workspace

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from ...compiler.context import Context
 from ...compiler.diagnostics import listed, one_of, with_article
-from ...compiler.shapes import shape_of
-from ...compiler.symbols import Symbol
+from ...compiler.naming.shapes import shape_of
+from ...compiler.naming.symbols import Symbol
 from ...compiler.types import DICE, NUMBER, TEXT, TRUTH, Kind, ListOf, Type
 from ...grammar.quoting import quoted
 from ...grammar.source import LOOKALIKES, fold

@@ -8,9 +8,9 @@ from pygls.exceptions import JsonRpcException
 from ...grammar.source import Source, Span
 from ...grammar.spelling import Mend
 from ..editing import completion, highlighting, navigation
+from ..editing.laying_out import laid_out
+from ..editing.mending import edit_for
 from ..editing.workspace import Analysis
-from ..laying_out import laid_out
-from ..mending import edit_for
 from .server import Server
 
 server = Server()

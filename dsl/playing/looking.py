@@ -19,8 +19,8 @@ from ...runtime.requests import Decision, Done, Request
 from ...runtime.things import Held, Thing, spelled
 from ...runtime.wording import until, worded
 from ...runtime.world import World
-from .. import views
-from ..figures import decimal, percent
+from ..analysis.figures import decimal, percent
+from ..inspecting import pack_views
 from .session import AnswerError, Session
 
 QUICK_STATES = 5_000
@@ -34,7 +34,9 @@ def state(session: Session, name: str = "") -> Iterator[str]:
     world, start = session.machine, session.game.opening()
     if name:
         yield from _thing(world, start, named := _named(session, name), in_full=True)
-        yield from (f"  {line}" for _, lines in views.said(session.compiled, world, named) for line in lines)
+        yield from (
+            f"  {line}" for _, lines in pack_views.said(session.compiled, world, named) for line in lines
+        )
         return
     touched = {*world.records, *(one for one in world.held if world.held[one] != start.held.get(one))}
     touched |= {one for frame in world.stack for one in frame.locals if isinstance(one, Thing)}
@@ -47,7 +49,7 @@ def state(session: Session, name: str = "") -> Iterator[str]:
             or thing.template.kinds & session.game.program.listed_kinds
         ):
             yield from _thing(world, start, thing, in_full=False)
-    for title, lines in views.said(session.compiled, world, None):
+    for title, lines in pack_views.said(session.compiled, world, None):
         yield from (title, *(f"  {line}" for line in lines))
 
 

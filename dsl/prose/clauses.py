@@ -8,15 +8,15 @@ from attrs import evolve
 
 from ...compiler.context import Context
 from ...compiler.diagnostics import with_article
-from ...compiler.options import options_of
-from ...compiler.shapes import parameters_of, shape_of
-from ...compiler.symbols import Symbol
+from ...compiler.naming.options import options_of
+from ...compiler.naming.shapes import parameters_of, shape_of
+from ...compiler.naming.symbols import Symbol
 from ...compiler.types import TRUTH, Kind, ListOf
 from ...grammar import syntax as s
 from ...grammar.unparsing import written
 from ...grammar.walking import walk
 from ...runtime import model
-from . import statements
+from . import claims, phrases, statements
 from .values import Voice
 from .words import link, negated, sentence, spaced
 
@@ -57,7 +57,7 @@ def clause(voice: Voice, node: s.Hook | s.Modifier) -> str:
     voice = evolve(voice, terms={**voice.terms, **terms})
     tests = _with_fillings(voice, heard, node.guard, terms)
     voice = evolve(voice, terms={**voice.terms, **terms})
-    guard = " and ".join(map(voice.claim, tests))
+    guard = " and ".join(claims.claim(voice, one) for one in tests)
     if isinstance(node, s.Modifier):
         assert heard
         sort = f" ({spaced(node.type.last.text)})" if node.type else ""
@@ -139,7 +139,7 @@ def _all_named(voice: Voice, symbol: Symbol, terms: Mapping[str, str]) -> dict[s
 def occasion(voice: Voice, event: Symbol, terms: Mapping[str, str]) -> str:
     """With its preposition: "on a hit", "at dawn", "when the source falls"."""
     if event in voice.context.phrases:
-        return voice.worded(event, _all_named(voice, event, terms))
+        return phrases.worded(voice, event, _all_named(voice, event, terms))
     name = spaced(event.name.text)
     if event.key == _GAIN:
         return f"when {terms.get('who', 'someone')} gains {terms.get('gained', 'anything')}"
@@ -163,7 +163,8 @@ def _modifier(voice: Voice, stat: Symbol, node: s.Modifier, terms: Mapping[str, 
     } | dict(terms)
     if result is TRUTH:
         named = _all_named(voice, stat, terms)
-        claim = voice.worded(
+        claim = phrases.worded(
+            voice,
             stat,
             named
             if has_phrase
@@ -171,9 +172,9 @@ def _modifier(voice: Voice, stat: Symbol, node: s.Modifier, terms: Mapping[str, 
         )
         if written(amount) in ("true", "false"):
             return claim if written(amount) == "true" else negated(claim)
-        return f"{claim} only if {voice.claim(amount)}"
+        return f"{claim} only if {claims.claim(voice, amount)}"
     name = (
-        voice.worded(stat, _all_named(voice, stat, terms))
+        phrases.worded(voice, stat, _all_named(voice, stat, terms))
         if has_phrase
         else link(stat.key, stat.name.text if stat.name.key.startswith("to-") else spaced(stat.name.text))
     )
@@ -202,7 +203,7 @@ def option_wording(context: Context, option: model.Option) -> str:
         said[0] = f"{'instead' if node.instead else 'also'}, {said[0]}"
     elif node.instead:
         said = ["none of the above happens"]
-    said += [f"only if {voice.claim(node.offered)}"] if node.offered else []
+    said += [f"only if {claims.claim(voice, node.offered)}"] if node.offered else []
     return " ".join(map(sentence, said + ["it can be bought more than once"] * node.repeatable))
 
 

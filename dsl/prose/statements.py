@@ -5,12 +5,12 @@ from collections.abc import Sequence
 
 from attrs import evolve
 
-from ...compiler.packs import plain_text
+from ...compiler.loading.packs import plain_text
 from ...grammar import syntax as s
 from ...grammar.unparsing import written
 from ...grammar.walking import walk
 from ...runtime.model import BUILT_IN
-from . import clauses
+from . import claims, clauses, phrases
 from .values import Voice
 from .words import joined, plain, spaced
 
@@ -68,12 +68,14 @@ def order(voice: Voice, node: s.Node) -> str:
         case s.Result():
             return f"the result is {voice.value(node.value)}"
         case s.If():
-            branches = [f"if {voice.claim(test)}, {orders(voice, body)}" for test, body in node.branches]
+            branches = [
+                f"if {claims.claim(voice, test)}, {orders(voice, body)}" for test, body in node.branches
+            ]
             return "; otherwise, ".join(
                 [*branches, *([orders(voice, node.otherwise)] if node.otherwise else [])]
             )
         case s.While():
-            return f"for as long as {voice.claim(node.test)}, {orders(voice, node.body)}"
+            return f"for as long as {claims.claim(voice, node.test)}, {orders(voice, node.body)}"
         case s.Repeat():
             return f"{voice.value(node.times)} times over, {orders(voice, node.body)}"
         case s.ForEach():
@@ -112,7 +114,7 @@ def until(voice: Voice, duration: s.Node) -> str:
     symbol = voice.meaning(duration.callee if isinstance(duration, s.Call) else duration)
     if isinstance(duration, s.Conditional):
         then, otherwise = (until(voice, one) for one in (duration.then, duration.otherwise))
-        return f"{then} if {voice.claim(duration.test)}, and otherwise {otherwise}"
+        return f"{then} if {claims.claim(voice, duration.test)}, and otherwise {otherwise}"
     if symbol and symbol.key == f"{BUILT_IN}.forever":
         return "until it is removed"
     has_words = (symbol and symbol in voice.context.phrases) or (
@@ -123,7 +125,7 @@ def until(voice: Voice, duration: s.Node) -> str:
 
 
 def _answer(voice: Voice, node: s.Answer) -> str:
-    guard = f"only if {voice.claim(node.guard)}: " if node.guard else ""
+    guard = f"only if {claims.claim(voice, node.guard)}: " if node.guard else ""
     return f"“{spaced(node.name.text)}” ({guard}{orders(voice, node.block.lines)})"
 
 
@@ -136,7 +138,7 @@ def _assignment(voice: Voice, node: s.Assign) -> str:
     if not node.relative:
         is_truth = written(value) in ("true", "false")
         return (
-            f"from now on {voice.claim(target, written(value) == 'true')}"
+            f"from now on {claims.claim(voice, target, written(value) == 'true')}"
             if is_truth
             else f"set {voice.value(target)} to {voice.value(value)}"
         )
@@ -148,14 +150,14 @@ def _assignment(voice: Voice, node: s.Assign) -> str:
 def _sentence(voice: Voice, node: s.Sentence) -> str:
     symbol, verb = voice.meaning(node.verb), node.verb.last.key
     if symbol and symbol.pack.name != BUILT_IN:
-        return voice.use(symbol, node.arguments, is_sentence=True)
+        return phrases.use(voice, symbol, node.arguments, is_sentence=True)
     if verb == "stop" and node.arguments:
         return "stop there"
     if not node.arguments:
         return _BARE.get(verb, verb)
     first = node.arguments[0]
     if verb == "signal" and (event := voice.meaning(first.callee if isinstance(first, s.Call) else first)):
-        given = voice.given(event, first.arguments if isinstance(first, s.Call) else ())
+        given = phrases.given(voice, event, first.arguments if isinstance(first, s.Call) else ())
         said = clauses.occasion(voice, event, {name: voice.value(one) for name, one in given.items()})
         return (
             said.removeprefix("when ")
@@ -164,7 +166,7 @@ def _sentence(voice: Voice, node: s.Sentence) -> str:
         )
     if verb == "refuse":
         return f"that is not allowed ({plain_text(first) or voice.value(first)})"
-    given = voice.given(symbol, node.arguments) if symbol else {}
+    given = phrases.given(voice, symbol, node.arguments) if symbol else {}
     if verb == "give":
         trait = voice.meaning(first)
         who, what = voice.value(given["who"]), voice.value(given["gained"])

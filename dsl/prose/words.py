@@ -83,3 +83,11 @@ def plural(noun: str) -> str:
     if re.search("[^aeiou]y$", noun):
         return f"{noun[:-1]}ies"
     return noun + ("es" if re.search("(s|x|ch|sh|hero)$", noun) else "s")
+
+
+def as_predicate(name: str) -> str:
+    """`is-melee` and `sees-through` hold a verb, and `granted` needs one."""
+    first = name.casefold().partition("-")[0]
+    if first in VERBS or re.search("[^su]s$", first):
+        return spaced(name)
+    return f"{'has' if '-' in name and not name.endswith(('ed', 'ing')) else 'is'} {spaced(name)}"

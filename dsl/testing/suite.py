@@ -12,8 +12,8 @@ from ...runtime.game import Game
 from ...runtime.odds import Odds
 from ...runtime.things import spelled
 from .. import library
-from ..facts import Fact, facts_of
-from ..figures import decimal, percent
+from ..analysis.figures import decimal, percent
+from ..inspecting.facts import Fact, facts_of
 from ..running import Outcome, run_example
 from .snapshots import Store, difference, tidied
 

@@ -7,8 +7,8 @@ from pathlib import Path
 from attrs import frozen
 
 from ...compiler.folders import is_rules_file, rules_files
-from ...compiler.packs import MAX_FILES_A_PACK
-from ...compiler.reading import MAX_FILE_BYTES, read
+from ...compiler.loading.packs import MAX_FILES_A_PACK
+from ...compiler.loading.reading import MAX_FILE_BYTES, read
 from ...grammar.source import Source
 from .. import files, library
 

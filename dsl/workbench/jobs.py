@@ -19,9 +19,9 @@ from ...runtime.wording import worded
 from .. import running
 from ..book.pages import entry_as_html
 from ..editing import completion, navigation
+from ..editing.laying_out import laid_out
+from ..editing.mending import edit_for
 from ..editing.workspace import Workspace
-from ..laying_out import laid_out
-from ..mending import edit_for
 from ..playing import asking, looking, saves
 from ..playing.session import AnswerError, Session
 from ..typed_in import values_in

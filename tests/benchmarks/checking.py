@@ -13,7 +13,7 @@ from rulebrew import dsl
 from rulebrew.compiler.compile import compile_packs
 from rulebrew.compiler.folders import rules_files
 from rulebrew.compiler.linting import lint
-from rulebrew.compiler.packs import Shelf
+from rulebrew.compiler.loading.packs import Shelf
 from rulebrew.dsl import library
 from rulebrew.grammar import layout, parser
 from rulebrew.grammar.source import Source

@@ -6,11 +6,11 @@ from rulebrew.compiler.linting import lint
 from rulebrew.dsl.book.chapters import book_of
 from rulebrew.dsl.book.pages import as_html
 from rulebrew.dsl.book.texts import as_markdown
-from rulebrew.dsl.changes import compare
 from rulebrew.dsl.editing.completion import suggestions
 from rulebrew.dsl.editing.highlighting import highlights
 from rulebrew.dsl.editing.navigation import hover, outline
 from rulebrew.dsl.editing.workspace import Workspace
+from rulebrew.dsl.inspecting.changes import compare
 from rulebrew.dsl.library import compile_together
 from rulebrew.dsl.reports import render, render_failure
 from rulebrew.dsl.running import run_example

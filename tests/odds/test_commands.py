@@ -6,7 +6,7 @@ from random import Random
 from xml.etree import ElementTree
 
 import pytest
-from rulebrew.dsl import trials
+from rulebrew.dsl.analysis import trials
 from rulebrew.runtime.simulation import Simulator, interval
 
 GAME = """
@@ -221,3 +221,39 @@ def test_a_trial_that_fails_can_be_watched(command):
 def test_the_interval_is_wilsons():
     assert interval(10, 100) == pytest.approx((0.0552, 0.1744), abs=5e-5)
     assert interval(0, 10) == pytest.approx((0, 0.2775), abs=5e-5)
+
+
+DUEL = """
+kind creature
+  hp: number = 4
+creature imp
+rule poke (who: creature)
+  change who.hp by -roll d6
+"""
+
+
+def test_semicolons_set_the_scene_and_ask_what_is_left(command):
+    assert (
+        command("odds", "set imp.hp to 6; poke imp; imp.hp > 0", "--json", rules=DUEL)["mean_fraction"]
+        == "5/6"
+    )
+    assert command("run", 'say "a; b"; 1', "--json", rules=DUEL)["log"] == ["A; b"]
+    assert '"poke imp; QUESTION"' in command("odds", "poke imp", rules=DUEL).stdout
+
+
+def test_a_sweep_over_a_field(command):
+    found = command("odds", "poke imp; imp.hp > 0", "--for", "imp.hp=2..4", "--json", rules=DUEL)["results"]
+    assert [one["mean_fraction"] for one in found] == ["1/6", "1/3", "1/2"]
+
+
+def test_a_spreadsheet_file_holds_what_csv_prints(command, tmp_path):
+    printed = command("odds", "d4", "--csv", "-o", "odds.csv").stdout
+    assert (tmp_path / "odds.csv").read_text("utf-8").splitlines() == f"\ufeff{printed}".splitlines()
+
+
+def test_a_roll_of_no_dice_adds_no_state(command):
+    rules = (
+        "stat extra: dice\nrule plain\n  result roll d20 > 9\nrule padded\n  result roll d20 + roll extra > 9"
+    )
+    plain, padded = command("odds", "plain", "padded", "--json", rules=rules)["results"]
+    assert (padded["states"], padded["mean_fraction"]) == (plain["states"], "11/20")

@@ -82,7 +82,7 @@ def test_the_cases_from_the_field(odds_of):
     assert list(odds_of("-3d6").weights) == list(range(-18, -2))
     assert list(odds_of("d66").weights) == [10 * tens + ones for tens in range(1, 7) for ones in range(1, 7)]
     assert list(odds_of("d(60 + 6)").weights) == list(range(1, 67))
-    assert list(odds_of("highest of 2d8kh1").weights) == [8]
+    assert list(odds_of("maximum of 2d8kh1").weights) == [8]
     assert odds_of("copies(2, 2d10kh1)").chance(20) == Fraction(19, 100) ** 2
     assert 6 not in odds_of("d6!").weights
     assert odds_of("d6!").mean == pytest.approx(4.2, abs=1e-9)

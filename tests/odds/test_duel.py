@@ -86,6 +86,6 @@ def mage_wins(mage, wight, level, blur, casting=False):
 
 @pytest.mark.parametrize("answers", [[], ["blur"]], ids=["always attack", "blur first"])
 def test_duel(answers):
-    expected = mage_wins(14, 16, 0, 2 if answers else 0, bool(answers))
-    found = example("duel").odds("duel", choose=answers).chances["mage"]
+    expected = mage_wins(9, 11, 0, 2 if answers else 0, bool(answers))
+    found = example("duel").odds("set mage.hp to 9; set wight.hp to 11; duel", choose=answers).chances["mage"]
     assert found == expected

@@ -1,0 +1,257 @@
+"""Names used as values: locals, fields, things and members, with or without dots."""
+
+from __future__ import annotations
+
+from ...grammar import syntax as s
+from ...grammar.spelling import Mend
+from ...runtime import code
+from ...runtime.code import Expr, apply, const
+from ...runtime.model import BUILT_IN
+from ..diagnostics import did_you_mean, listed, one_of, with_article
+from ..naming.options import options_of
+from ..naming.shapes import Field, fields_below, fields_of, is_misdeclared, kind_of, shape_of
+from ..naming.symbols import Symbol, among, as_ref
+from ..types import BROKEN, NONE, TRUTH, UNKNOWN, Cells, Kind, ListOf, Type, Typed, describe, fits, merge
+from . import calls, expressions
+from .scope import Scope
+
+CONSTANTS = {
+    "true": Typed(code.TRUE, TRUTH),
+    "false": Typed(code.FALSE, TRUTH),
+    "none": Typed(code.NONE, NONE),
+}
+
+# What anything can be asked about the traits that it holds: `who.effects`.
+HELD_LISTS = {"traits": "trait", "conditions": "condition", "effects": "effect", "obstacles": "obstacle"}
+
+
+def is_value(symbol: Symbol) -> bool:
+    takes_values = symbol.category == "kind" and bool(symbol.node.parameters)
+    return takes_values or symbol.category in ("thing", "member", "rule", "stat", "table")
+
+
+def in_reach(scope: Scope, name: s.Name) -> Typed | None:
+    """A local, or a field of the thing being declared."""
+    if found := scope.variable(name.key):
+        if declared_at := scope.variables[name.key].span:
+            scope.context.mentions[name.span] = declared_at
+        return found
+    if own := scope.own_field(name.key):
+        return read_field(scope, *own, name)
+    return scope.outer(name) if scope.outer else None
+
+
+def is_hidden(scope: Scope, ref: s.Ref) -> bool:
+    """Whether the first word is a local or a field, and so not a declaration or a pack."""
+    name = ref.parts[0]
+    return name.key in scope.variables or bool(
+        scope.own_field(name.key) or (scope.outer and scope.outer(name))
+    )
+
+
+def declared(scope: Scope, node: s.Node, wanted: Type | None = None) -> list[Symbol]:
+    """The declarations and members that `node` could mean as a value. The wanted type narrows them."""
+    ref = as_ref(node)
+    if ref is None or is_hidden(scope, ref):
+        return []
+    context = scope.context
+    while isinstance(wanted, ListOf):
+        wanted = wanted.item
+
+    def is_wanted(symbol: Symbol) -> bool:
+        if symbol.category not in ("thing", "member", "kind") or not is_value(symbol):
+            return False
+        kind = kind_of(context, symbol)
+        return kind == wanted if ref.last.key in CONSTANTS else fits(kind, wanted or UNKNOWN)
+
+    found = context.symbols.matches(scope.pack, ref, is_wanted) if isinstance(wanted, Kind) else []
+    if found or (len(ref.parts) == 1 and ref.last.key in CONSTANTS):
+        return found
+    found = context.symbols.matches(scope.pack, ref, is_value)
+    # Where no member is called for, a declaration's name means the declaration.
+    return [symbol for symbol in found if not symbol.owner] or found
+
+
+def kind_named(scope: Scope, node: s.Node) -> Kind | None:
+    """The kind or set of names that `node` names, unless it names a value."""
+    ref = as_ref(node)
+    if ref is None or is_hidden(scope, ref) or any(one.category != "kind" for one in declared(scope, node)):
+        return None
+    symbols = scope.context.symbols
+    symbol = symbols.single(symbols.matches(scope.pack, ref, among("kind", "names")), node.span)
+    return symbol and kind_of(scope.context, symbol)
+
+
+def name(scope: Scope, node: s.Name, wanted: Type | None, as_family: bool = False) -> Typed:
+    if value := in_reach(scope, node):
+        return value
+    node = scope.aliases.get(node.key, node)
+    if found := declared(scope, node, wanted):
+        return _of_symbol(scope, found, node, as_family)
+    if node.key in CONSTANTS:
+        return CONSTANTS[node.key]
+    if not scope.is_unsure:
+        report_missing(scope, s.Ref(node.span, (node,)), wanted)
+    return BROKEN
+
+
+def report_missing(scope: Scope, ref: s.Ref, wanted: Type | None, also: tuple[str, ...] = ()) -> None:
+    context = scope.context
+    while isinstance(wanted, ListOf):
+        wanted = wanted.item
+    kind = wanted if isinstance(wanted, Kind) and wanted.parent else None
+
+    def would_do(symbol: Symbol) -> bool:
+        is_thing = symbol.category in ("thing", "member")
+        return is_thing and kind_of(context, symbol).isa(kind) if kind else is_value(symbol)
+
+    if len(ref.parts) == 1 and (mend := _likely_meant(scope, ref.last)):
+        scope.error("unknown-name", f"There is nothing called `{ref.span.text}` here", ref.span, mend)
+        return
+    at_hand = scope.words()
+    hint = "name a value with `let`, or declare it" + (
+        f"; at hand here: {listed(at_hand)}" if at_hand else ""
+    )
+    noun, hint = (kind.name, "") if kind else ("value", hint)
+    context.symbols.missing(scope.pack, ref, would_do, noun, [*at_hand, *CONSTANTS, *also], hint)
+
+
+def _likely_meant(scope: Scope, name: s.Name) -> str:
+    if name.key in scope.body.forgotten:
+        return "a `let` lasts until its block ends; put one above the block, and `set` the name inside it"
+    if name.key in ("yes", "no"):
+        truth = "true" if name.key == "yes" else "false"
+        return Mend(f"write `{truth}`", truth)
+    owners = (
+        f"{word}.{name.text}"
+        for word, one in scope.variables.items()
+        if isinstance(one.value.type, Kind) and name.key in fields_of(scope.context, one.value.type)
+    )
+    return f"write {meant}" if (meant := listed(owners, "or")) else ""
+
+
+def _of_symbol(scope: Scope, found: list[Symbol], node: s.Node, as_family: bool) -> Typed:
+    symbol = scope.context.symbols.single(found, node.span)
+    if symbol is None or is_misdeclared(scope.context, symbol):
+        return BROKEN
+    if symbol.owner or (symbol.category == "thing" and (as_family or not symbol.node.parameters)):
+        return Typed(code.Named((), symbol.key), kind_of(scope.context, symbol))
+    return calls.call(scope, symbol, (), node.span)
+
+
+def member(scope: Scope, node: s.Member, wanted: Type | None, as_family: bool = False) -> Typed:
+    if found := declared(scope, node, wanted):
+        return _of_symbol(scope, found, node, as_family)
+    ref = as_ref(node.owner)
+    if ref and not is_hidden(scope, ref) and not declared(scope, node.owner) and _is_a_prefix(scope, ref):
+        report_missing(scope, s.Ref(node.span, (*ref.parts, node.name)), wanted)
+        return BROKEN
+    return of_owner(scope, expressions.check(scope, node.owner), node)
+
+
+def _is_a_prefix(scope: Scope, ref: s.Ref) -> bool:
+    symbols = scope.context.symbols
+    return ref.last.key in symbols.units or bool(symbols.matches(scope.pack, ref, among("names")))
+
+
+def of_owner(scope: Scope, owner: Typed, node: s.Member) -> Typed:
+    name, type = node.name, owner.type
+    if type is UNKNOWN:
+        return BROKEN
+    if isinstance(type, Cells):
+        if name.key not in type.columns:
+            message = f"This table has no column called `{name.text}`"
+            return scope.error("unknown-field", message, name.span, one_of(name.key, type.columns))
+        column = type.columns.index(name.key)
+        return Typed(apply("cell", owner.expr, const(column)), type.types[column])
+    if not isinstance(type, Kind):
+        help = (
+            f"write `{name.text} of {node.owner.span.text}`" if isinstance(type, ListOf) else "delete the dot"
+        )
+        message = f"`{node.owner.span.text}` is {describe(type)}, which has no fields"
+        return scope.error("wrong-type", message, name.span, help)
+    if field := find_field(scope, owner, name):
+        return read_field(scope, code.Field((owner.expr,), name.key), field, name)
+    symbol = scope.context.symbols.by_key.get(owner.expr.key) if isinstance(owner.expr, code.Named) else None
+    options = options_of(scope.context, symbol).by_name if symbol and type.is_built_in("tag") else {}
+    if symbol and name.key in options:
+        scope.context.mentions[name.span] = options[name.key].span
+        return Typed(code.Named((), f"{symbol.key}.{name.key}"), built_in_kind(scope, "option"))
+    if name.key in HELD_LISTS:
+        kind = built_in_kind(scope, HELD_LISTS[name.key])
+        return Typed(apply("traits", owner.expr, const(kind.key)), ListOf(kind))
+    return _no_field(scope, type, node, [*options, *HELD_LISTS])
+
+
+def find_field(scope: Scope, owner: Typed, name: s.Name) -> Field | None:
+    """A field of the owner's kind, or else one that the kinds under it agree on."""
+    context, kind = scope.context, owner.type
+    assert isinstance(kind, Kind)
+    symbol = context.symbols.by_key.get(owner.expr.key) if isinstance(owner.expr, code.Named) else None
+    if symbol and not symbol.owner:
+        return shape_of(context, symbol).fields.get(name.key)
+    if field := fields_of(context, kind).get(name.key):
+        return field
+    below = fields_below(context, kind).get(name.key, [])
+    below = [one for one in below if one.pack is scope.pack or one.pack in scope.pack.sees]
+    if _disagree(below):  # a pack's own field stands, whatever the packs that it uses may gain
+        below = [one for one in below if one.pack is scope.pack] or below
+    if _disagree(below):
+        message = f"`{name.text}` differs from kind to kind, and this is only known to be {describe(kind)}"
+        scope.error(
+            "ambiguous-name", message, name.span, "say which kind it is, with `held-by:` or a parameter"
+        )
+        return Field(name, UNKNOWN, scope.pack)
+    widest = (one for one in below if all(fits(other.type, one.type) for other in below))
+    return next(widest, below[0] if below else None)
+
+
+def _disagree(fields: list[Field]) -> bool:
+    return any(merge(one.type, fields[0].type) is None or one.keys != fields[0].keys for one in fields)
+
+
+def read_field(scope: Scope, expr: Expr, field: Field, name: s.Name) -> Typed:
+    scope.context.mentions[name.span] = field.name.span
+    if field.keys:
+        message = f"`{name.text}` holds one value for each {field.keys.name}"
+        return scope.error("missing-value", message, name.span, f"say which: `{name.text}(…)`")
+    is_fixed = field.is_parameter and isinstance(expr, code.Field)
+    return Typed(
+        expr, field.type, f"`{name.text}` is in brackets, and tells one from another" if is_fixed else ""
+    )
+
+
+def _no_field(scope: Scope, kind: Kind, node: s.Member, also: list[str]) -> Typed:
+    context, name, owner = scope.context, node.name, node.owner.span.text
+    if scope.pack.may_have_lost(name.key):
+        return BROKEN
+    own = [*fields_of(context, kind)]
+    known = [*own, *fields_below(context, kind), *also, *calls.ASPECTS]
+    help = did_you_mean(name.key, known) or (
+        f"it has {listed(own)}" if own else "declare the field in its `kind`"
+    )
+    first, _, second = name.key.partition("-")
+    if context.symbols.candidates(scope.pack, name.key, among("stat", "rule")):
+        help = f"`{name.text}` is not a field; write `{name.text}({owner})`"
+    elif name.key in calls.ASPECTS:
+        help = f"say of which trait: `{owner}.{name.text}(…)`"
+    elif first in known and second in scope.words():
+        help = Mend(
+            f"to subtract, put spaces around the minus: `{owner}.{first} - {second}`", f"{first} - {second}"
+        )
+    subject = f"`{owner}`" if kind.key == f"{BUILT_IN}.thing" else with_article(kind.name).capitalize()
+    return scope.error("unknown-field", f"{subject} has no field called `{name.text}`", name.span, help)
+
+
+def built_in_kind(scope: Scope, name: str) -> Kind:
+    return kind_of(scope.context, scope.context.symbols.built_in(name))
+
+
+def every(scope: Scope, kind: Kind, node: s.Node) -> Typed:
+    if scope.context.symbols.by_key[kind.key].node.parameters:
+        message = f"There is no end to the values of `{kind.name}(…)`, so they cannot be listed"
+        return scope.error(
+            "wrong-type", message, node.span, f"write `every x in 1 to 5 giving {kind.name}(x)`"
+        )
+    scope.context.listed_kinds.add(kind.key)
+    return Typed(apply("every", const(kind.key)), ListOf(kind))

@@ -1,0 +1,240 @@
+"""Arithmetic, logic and comparisons."""
+
+from __future__ import annotations
+
+from ...grammar import syntax as s
+from ...runtime import code
+from ...runtime.code import Expr, apply, const
+from ...runtime.errors import RuleError, capital
+from ...runtime.operations import OPERATIONS
+from ..naming.symbols import as_ref
+from ..types import (
+    DICE,
+    MEASURE,
+    NONE,
+    NUMBER,
+    TEXT,
+    THING,
+    TRUTH,
+    UNKNOWN,
+    Kind,
+    ListOf,
+    Type,
+    Typed,
+    alone,
+    can_be_equal,
+    describe,
+    merge,
+)
+from . import expressions, names
+from .scope import Scope
+
+# A longer sum is worked out as a list, so that its expression stays shallow.
+_LONGEST_CHAIN = 16
+
+
+def folded(scope: Scope, node: s.Node, operation: str, *operands: Expr) -> Expr:
+    """Work out now what depends on nothing, so that `(2-5)d6` or `1 / 0` is found before play."""
+    constants = [operand.value for operand in operands if isinstance(operand, code.Const)]
+    if len(constants) < len(operands) or None in constants:
+        return apply(operation, *operands)
+    try:
+        return const(OPERATIONS[operation](*constants))
+    except RuleError as error:
+        return scope.error(error.code, error.message, node.span, error.help).expr
+
+
+def prefix(scope: Scope, node: s.Prefix) -> Typed:
+    if node.operator == "not":
+        return Typed(apply("not", expressions.expect(scope, node.operand, TRUTH)), TRUTH)
+    operand = expressions.check(scope, node.operand)
+    type = operand.type if operand.type in (DICE, UNKNOWN) else NUMBER
+    expr = scope.coerce(operand, type, node.operand.span)
+    return Typed(folded(scope, node, "negate", expr) if node.operator == "-" else expr, type)
+
+
+def logic(scope: Scope, node: s.Chain) -> Typed:
+    def joined(tests: list[Expr]) -> Expr:
+        if len(tests) == 1:
+            return tests[0]
+        first, second = joined(tests[: len(tests) // 2]), joined(tests[len(tests) // 2 :])
+        return code.When(
+            (first, second, code.FALSE) if node.operators[0] == "and" else (first, code.TRUE, second)
+        )
+
+    tests = []
+    for before, operand in zip((None, *node.operands), node.operands, strict=False):
+        found = expressions.check(scope, operand)
+        if (lead := _subject(before)) and (isinstance(found.type, Kind) or found.type is NUMBER):
+            message = f"Each side of `{node.operators[0]}` must be a whole test"
+            found = scope.error("wrong-type", message, operand.span, f"write `{lead} {operand.span.text}`")
+        tests.append(scope.coerce(found, TRUTH, operand.span))
+    return Typed(joined(tests), TRUTH)
+
+
+def _subject(test: s.Node | None) -> str:
+    """What `sort is fire or cold` leaves out the second time."""
+    if isinstance(test, s.Compare) and test.operator.startswith("is"):
+        return f"{test.left.span.text} {test.operator}"
+    return f"{test.holder.span.text} has" if isinstance(test, s.Has) else ""
+
+
+def arithmetic(scope: Scope, node: s.Chain, wanted: Type | None) -> Typed:
+    first = expressions.value(scope, node.operands[0], wanted if isinstance(wanted, ListOf) else None)
+    hint = first.type if isinstance(first.type, ListOf) else None
+    rest = [expressions.value(scope, operand, hint) for operand in node.operands[1:]]
+    if (
+        len(rest) > _LONGEST_CHAIN
+        and node.operators[0] in "+-"
+        and {one.type for one in (first, *rest)} == {NUMBER}
+    ):
+        signed = zip(node.operators, rest, strict=True)
+        terms = [apply("negate", one.expr) if sign == "-" else one.expr for sign, one in signed]
+        return Typed(apply("sum", apply("list", first.expr, *terms)), NUMBER)
+    if mistake := _half_rolled(scope, node, [first, *rest]):
+        return mistake
+    for sign, operand, right in zip(node.operators, node.operands[1:], rest, strict=True):
+        first = binary(scope, s.Node(node.span.to(operand.span)), first, sign, right)
+    return first
+
+
+def _half_rolled(scope: Scope, node: s.Chain, values: list[Typed]) -> Typed | None:
+    """`roll 2d6 + d4` would leave the d4 unrolled, and `roll each 2d6 + 1` would add a die."""
+    rolls = [one for one in node.operands if isinstance(one, s.Prefix) and one.operator.startswith("roll")]
+    if not rolls or node.operators[0] not in "+-":
+        return None
+    if rolls[0] is node.operands[0] and rolls[0].operator == "roll each" and values[1].type is NUMBER:
+        return expressions.each_with_bonus(scope, node)
+    for operand, value in zip(node.operands, values, strict=True):
+        if value.type is DICE:
+            return Typed(scope.coerce(value, NUMBER, operand.span), NUMBER)
+    return None
+
+
+def binary(scope: Scope, node: s.Node, left: Typed, sign: str, right: Typed) -> Typed:
+    types = {left.type, right.type}
+    if UNKNOWN in types:
+        return Typed(apply(sign, left.expr, right.expr), UNKNOWN)
+    if types == {NUMBER}:
+        return Typed(folded(scope, node, sign, left.expr, right.expr), NUMBER)
+    if types <= {NUMBER, DICE} and (sign in "+-" or (sign == "*" and NUMBER in types)):
+        return Typed(folded(scope, node, sign, left.expr, right.expr), DICE)
+    if isinstance(left.type, ListOf) and sign in "+-":
+        added = right if isinstance(right.type, ListOf) else Typed(alone(right), ListOf(right.type))
+        if type := merge(left.type, added.type):
+            operation = "+" if sign == "+" else "without"
+            return Typed(apply(operation, left.expr, added.expr), type if sign == "+" else left.type)
+    verb = {"+": "added", "-": "subtracted", "*": "multiplied", "/": "divided"}[sign]
+    help = "use numbers on both sides"
+    if isinstance(right.type, ListOf) and sign == "+":
+        help = "to make a list of one, put it in square brackets: `[none] + …`"
+    elif DICE in types:
+        help = "roll the dice first, as in `roll 2d6 / 2`"
+    elif TEXT in types:
+        help = 'to join texts, write "{first} {second}"'
+    elif TRUTH in types:
+        help = "write `(if … then 1 else 0)`"
+    message = f"{capital(describe(left.type))} and {describe(right.type)} cannot be {verb}"
+    return scope.error("unrolled-dice" if types <= {NUMBER, DICE} else "wrong-type", message, node.span, help)
+
+
+def compare(scope: Scope, node: s.Compare) -> Typed:
+    left, right = sides(scope, node)
+    return comparison(scope, node, left, right)
+
+
+def sides(scope: Scope, node: s.Compare) -> tuple[Typed, Typed | Kind]:
+    """Each side tells which `fire` the other means. On the right of `is`, a kind asks what the left is."""
+    if len(names.declared(scope, node.left)) > 1:
+        right = expressions.value(scope, node.right)
+        return expressions.value(scope, node.left, right.type), right
+    left = expressions.value(scope, node.left)
+    is_test = node.operator.startswith("is")
+    if (
+        is_test
+        and not _names_a_value(scope, node.right, left.type)
+        and (kind := names.kind_named(scope, node.right))
+    ):
+        return left, kind
+    return left, expressions.value(scope, node.right, left.type, as_family=is_test)
+
+
+def _names_a_value(scope: Scope, node: s.Node, wanted: Type) -> bool:
+    return any(symbol.category != "kind" for symbol in names.declared(scope, node, wanted))
+
+
+def comparison(scope: Scope, node: s.Compare, left: Typed, right: Typed | Kind) -> Typed:
+    sign = node.operator
+    if isinstance(right, Kind):
+        test = apply("is-of", scope.coerce(left, THING, node.left.span), const(right.key))
+    elif not sign.startswith("is"):
+        return Typed(apply(sign, *_ordered(scope, node, left, right)), TRUTH)
+    elif {left.type, right.type} == {MEASURE, NUMBER} or can_be_equal(left.type, right.type):
+        if not _is_family(scope, right.expr) or not isinstance(left.type, Kind):
+            return Typed(apply(sign, left.expr, right.expr), TRUTH)
+        test = apply("is-like", left.expr, right.expr)
+    else:
+        message = f"`{node.left.span.text}` is {describe(left.type)}, so it is never {describe(right.type)}"
+        help = "compare two values of one type"
+        if {left.type, right.type} == {DICE, NUMBER}:
+            dice, where = (left, node.left) if left.type is DICE else (right, node.right)
+            return Typed(scope.coerce(dice, NUMBER, where.span), TRUTH)
+        if isinstance(right.type, Kind) and right.type.is_built_in("trait"):
+            help = f"write `{'not ' * (sign != 'is')}{node.left.span.text} has {node.right.span.text}`"
+        elif (
+            isinstance(left.type, Kind)
+            and left.type.is_names
+            and isinstance(node.right, s.Name)
+            and node.right.key in scope.context.symbols.by_key[left.type.key].members
+        ):
+            help = (
+                f"`{node.right.text}` is also a name at hand here; write `{left.type.name}.{node.right.text}`"
+            )
+        elif isinstance(left.type, ListOf) and right.type is NONE:
+            help = f"write `count of {node.left.span.text} is 0`"
+        return Typed(scope.error("wrong-type", message, node.span, help).expr, TRUTH)
+    return Typed(test if sign == "is" else apply("not", test), TRUTH)
+
+
+def _is_family(scope: Scope, expr: Expr) -> bool:
+    symbol = isinstance(expr, code.Named) and not expr.operands and scope.context.symbols.by_key.get(expr.key)
+    return bool(symbol and symbol.parts and symbol.node.parameters)
+
+
+def _ordered(scope: Scope, node: s.Compare, left: Typed, right: Typed) -> list[Expr]:
+    """Numbers, or the members of one set of names, which rank as they are written."""
+    if isinstance(left.type, Kind) and left.type.is_names:
+        return [apply("order", left.expr), apply("order", scope.coerce(right, left.type, node.right.span))]
+    pairs = (left, node.left), (right, node.right)
+    return [
+        side.expr if side.type is MEASURE else scope.coerce(side, NUMBER, where.span) for side, where in pairs
+    ]
+
+
+def has(scope: Scope, node: s.Has, holder: Typed) -> Typed:
+    if isinstance(holder.type, ListOf):
+        if node.source:
+            scope.error(
+                "syntax", "The items of a list are not from anyone", node.source.span, "delete `from …`"
+            )
+        item = expressions.value(scope, node.held, holder.type.item)
+        if not can_be_equal(holder.type.item, item.type):
+            scope.coerce(item, holder.type.item, node.held.span)
+        return Typed(apply("contains", holder.expr, item.expr), TRUTH)
+    if holder.type is UNKNOWN:
+        return Typed(
+            apply("has", holder.expr, expressions.value(scope, node.held, as_family=True).expr), TRUTH
+        )
+    who, trait = scope.coerce(holder, THING, node.holder.span), names.built_in_kind(scope, "trait")
+    kind = None if _names_a_value(scope, node.held, trait) else names.kind_named(scope, node.held)
+    if kind and kind.isa(trait) and not node.source:
+        return Typed(apply(">", apply("count", apply("traits", who, const(kind.key))), const(0)), TRUTH)
+    held = expressions.value(scope, node.held, trait, as_family=True)
+    if isinstance(held.type, Kind) and held.type.is_built_in("tag") and as_ref(node.held):
+        message = f"`{node.held.span.text}` is a tag, and only a trait can be held"
+        help = f"ask the list that it is in, as in `{node.holder.span.text}.tags has {node.held.span.text}`"
+        return scope.error("wrong-type", message, node.held.span, help)
+    operands = [who, scope.coerce(held, trait, node.held.span)]
+    if node.source:
+        return Typed(apply("has-from", *operands, expressions.expect(scope, node.source, THING)), TRUTH)
+    return Typed(apply("has", *operands), TRUTH)

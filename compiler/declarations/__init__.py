@@ -1,0 +1,1 @@
+"""One module for each sort of declaration, from its syntax to its runtime object."""

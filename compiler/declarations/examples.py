@@ -1,0 +1,107 @@
+"""Examples, and the one line that a command runs."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from ...grammar import syntax as s
+from ...grammar.unparsing import written
+from ...runtime import code, model
+from .. import typed
+from ..bodies import calls, expressions, functions, names, sentences, statements
+from ..bodies.scope import Scope
+from ..context import Context
+from ..diagnostics import one_of, place_of
+from ..loading.packs import Unit, plain_text
+from ..types import DICE, NOTHING, NUMBER, Typed
+
+_SETTINGS = ("dice", "seed", "choices", "prefer", "refused", "odds")
+
+
+def check_example(context: Context, pack: Unit, node: s.Example) -> None:
+    key = f'{pack.name}."{node.title}"'
+    if (first := context.memo.setdefault(key, node)) is not node:
+        context.report.twice(f'the example "{node.title}"', node.span, first.span, "give it another title")
+    scope = Scope.open(context, pack, key, "the example")
+    scope.can_expect, scope.label = True, "example"
+    settings: dict[str, Any] = {}
+    for line in node.block.lines:
+        if not isinstance(line, s.Property):
+            scope.body.statements += statements.statement(scope, line)
+        elif line.name.key == "odds":
+            settings["pins_odds"] = True
+            pins = (functions.measured(scope, one, one.span, None, written(one)) for one in line.values)
+            scope.body.statements += [typed.Set(line.span, pin) for pin in pins]
+        else:
+            _read_setting(scope, line, settings)
+    context.examples.append(
+        model.Example(title=node.title, pack=pack.name, place=place_of(node.span), body=key, **settings)
+    )
+
+
+def _read_setting(scope: Scope, line: s.Property, settings: dict[str, Any]) -> None:
+    name, first = line.name.key, line.values[0]
+    if name not in _SETTINGS:
+        scope.error(
+            "unknown-field",
+            f"An example has no setting called `{line.name.text}`",
+            line.name.span,
+            one_of(name, _SETTINGS),
+        )
+    elif name in ("choices", "prefer"):  # a long list can take several lines
+        settings[name] = (
+            *settings.get(name, ()),
+            *(plain_text(node) or node.span.text for node in line.values),
+        )
+    elif name == "dice":
+        settings[name] = (*settings.get(name, ()), *(_number(scope, node) for node in line.values))
+    elif name in settings or len(line.values) > 1:
+        scope.error("wrong-values", f"An example has one `{name}`", line.span, "delete the others")
+    elif name == "seed":
+        settings[name] = _number(scope, first)
+    elif (reason := plain_text(first)) is not None:
+        settings[name] = reason
+    else:
+        scope.error("wrong-type", "`refused` takes a part of the reason", first.span, "put it in quotes")
+    if name in ("dice", "seed") and {"dice", "seed"} <= set(settings):
+        scope.error("conflict", "An example has either `dice` or a `seed`", line.span, "delete one of them")
+
+
+def _number(scope: Scope, node: s.Node) -> int:
+    if node.span.text == "00":
+        return 100
+    found = expressions.check(scope, node)
+    if isinstance(found.expr, code.Const) and found.type is NUMBER:
+        return found.expr.value
+    scope.error("wrong-type", "A plain number is needed here", node.span, "as in `dice: 15, 4`")
+    return 0
+
+
+def check_entry(context: Context, pack: Unit, key: str, given: list[s.Node], node: s.Node) -> None:
+    """An expression that yields dice is rolled, and so is a table."""
+    scope = Scope.open(context, pack, key, "the command")
+    for line in given:
+        if isinstance(line, s.Let) and isinstance(line.value, s.Name) and _is_ambiguous(scope, line.value):
+            scope.aliases = {**scope.aliases, line.name.key: line.value}  # its use tells which is meant
+        else:
+            scope.body.statements += statements.statement(scope, line)
+    callee = node.callee if isinstance(node, s.Call) else node
+    found = names.declared(scope, callee)
+    if isinstance(node, s.Sentence) and sentences.is_a_call(scope, node):
+        value = sentences.called(scope, node, for_value=True)
+    elif isinstance(
+        node, s.Sentence | s.Quietly | s.Step | s.Let | s.Assign | s.Say | s.Result | s.Expect | s.Pick
+    ):
+        scope.body.statements += statements.statement(scope, node)
+        value = scope.variable(node.name.key) if isinstance(node, s.Let | s.Pick) else None
+    elif len(found) == 1 and calls.is_rolled_table(found[0]):
+        value = expressions.check(scope, s.Prefix(node.span, "roll", node))
+    else:
+        value = expressions.check(scope, node)
+    value = value or Typed(code.NONE, NOTHING)
+    result = typed.request("roll", value.expr, code.FALSE) if value.type is DICE else value.expr
+    scope.body.statements.append(typed.Return(node.span, result))
+
+
+def _is_ambiguous(scope: Scope, name: s.Name) -> bool:
+    return len(scope.context.symbols.candidates(scope.pack, name.key, names.is_value)) > 1

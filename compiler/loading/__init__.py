@@ -1,0 +1,1 @@
+"""Find packs, read their files and follow their `uses` lines."""

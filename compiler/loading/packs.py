@@ -1,0 +1,293 @@
+"""Find and parse packs, and follow their `uses` lines."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from attrs import Factory, define, evolve, frozen
+
+from ...grammar import syntax as s
+from ...grammar.parser import File, parse_file
+from ...grammar.source import Source, Span, fold
+from ...runtime.model import BUILT_IN, Pack
+from ..diagnostics import Diagnostic, Report, did_you_mean, listed, one_of
+from ..folders import is_rules_file, rules_files
+from .reading import read, refusal
+
+LANGUAGE = 1
+MAX_FILES_A_PACK = 500
+
+_SETTINGS = ("title", "version", "credit", "language")
+
+
+@define(eq=False)
+class Unit:
+    """A pack as it was read."""
+
+    about: Pack
+    files: list[File]
+    path: Path | None = None
+    header: s.Pack | None = None
+    uses: list[Unit] = Factory(list)
+    sees: set[Unit] = Factory(set)  # all that it uses, however indirectly
+    links: dict[tuple[str, str], Unit] = Factory(dict)  # what each name on a `uses` line of each file means
+    paths: dict[str, Path] = Factory(dict)  # of its files, by the names that messages call them
+    depth: int = 0
+    is_shipped: bool = False
+    is_partial: bool = False  # a file or a used pack could not be read, so any name might be declared there
+
+    @property
+    def name(self) -> str:
+        return self.about.name
+
+    @property
+    def rank(self) -> tuple[int, str]:
+        """A pack comes after all that it uses."""
+        return self.depth, self.name
+
+    def declarations(self) -> Iterator[s.Node]:
+        return (node for file in self.files for node in file.declarations)
+
+    def use(self, other: Unit) -> None:
+        self.uses.append(other)
+        self.sees |= {other, *other.sees}
+        self.depth = max(self.depth, other.depth + 1)
+        self.is_partial |= other.is_partial
+
+    def may_have_lost(self, word: str) -> bool:
+        files = (file for unit in (self, *self.sees) for file in unit.files)
+        return self.is_partial or any(word in file.lost_words for file in files)
+
+
+def shipped_packs(library: Path) -> dict[str, Path]:
+    return {path.name: path for path in sorted(library.iterdir()) if any(path.glob("*.rules"))}
+
+
+@frozen
+class Shelf:
+    """Where packs come from. `edited` holds texts that stand in for files, by their full paths.
+
+    `parse` is told whether the file is shipped, and whether its examples will be needed.
+    """
+
+    library: Path  # the folder of the shipped packs
+    parse: Callable[[Source, bool, bool], File] = lambda source, is_shipped, with_examples: parse_file(source)
+    edited: Mapping[Path, str] = Factory(dict)
+    within: Path | None = None  # if given, only shipped packs and the `.rules` files in this folder are read
+
+
+def load_shipped(shelf: Shelf) -> list[Unit]:
+    loader = Loader(shelf, Report())
+    return loader.load(list(loader.shipped.values()))
+
+
+class Loader:
+    def __init__(self, shelf: Shelf, report: Report) -> None:
+        self.shelf = shelf
+        self.shipped = shipped_packs(shelf.library)
+        self.report = report
+        prelude = (Path(__file__).parent.parent / "built-in.rules").read_text(encoding="utf-8")
+        self.built_in = Unit(Pack(name=BUILT_IN), [shelf.parse(Source(BUILT_IN, prelude), True, False)])
+        self.built_in.is_shipped = True
+        self._units: dict[Any, Unit] = {}
+        self._given: dict[str, Unit] = {}
+        self._linking: list[Unit] = []
+        self._tested: Sequence[Path] = ()
+
+    def load(self, paths: Sequence[Path], *, examples: bool = False) -> list[Unit]:
+        """The packs at `paths`. One of them with a `pack` line stands in for a shipped pack of that name."""
+        self._tested = paths if examples else ()
+        return self._linked(list(dict.fromkeys(map(self._read, paths))))
+
+    def _linked(self, given: list[Unit]) -> list[Unit]:
+        self._given = {unit.name: unit for unit in given if unit.header}
+        for unit in given:
+            self._link(unit)
+        self._tell_apart()
+        return given
+
+    def units(self) -> list[Unit]:
+        return [self.built_in, *sorted(self._units.values(), key=lambda unit: unit.rank)]
+
+    def offered_by(self, name: str, user: Unit) -> list[str]:
+        """The shipped packs that declare `name`, and that `user` does not use."""
+        used = {unit.name for unit in (user, *user.sees)}
+        return [pack for pack, names in self._shipped_names.items() if name in names and pack not in used]
+
+    @cached_property
+    def _shipped_names(self) -> dict[str, set[str]]:
+        return {
+            unit.name: {one.name.last.key for one in unit.declarations() if isinstance(one, s.Declaration)}
+            for unit in load_shipped(self.shelf)
+        }
+
+    def _read(self, path: Path) -> Unit:
+        whole = path.resolve()
+        if whole not in self._units:
+            stem = whole.name if whole.is_dir() else whole.stem
+            name = fold(stem).replace(".", "-").replace(" ", "-")
+            self._units[whole] = unit = Unit(Pack(name=name), [], path)
+            unit.is_shipped = whole.parent == self.shelf.library.resolve()
+            shown = Path(path.name) if path in self.shipped.values() else path
+            for file in self._files(unit, path):
+                unit.paths[called := str(shown / file.relative_to(path))] = file
+                self._parse(unit, file, called)
+            self._read_header(unit)
+        return self._units[whole]
+
+    def _files(self, unit: Unit, path: Path) -> list[Path]:
+        files: list[Path] = []
+        is_closed = (
+            self.shelf.within and not unit.is_shipped and not path.resolve().is_relative_to(self.shelf.within)
+        )
+        for file in self._inside(path) if path.is_dir() and not is_closed else [path]:
+            files.append(file)
+            if len(files) > MAX_FILES_A_PACK:
+                help = f"a pack has at most {MAX_FILES_A_PACK} files; name the pack's own folder"
+                self._refuse(
+                    unit, refusal("limit", "This folder holds too many `.rules` files", str(path), help)
+                )
+                return []
+        if not files:
+            help = "a file's name must end in `.rules`, with no `.txt` after it"
+            self._refuse(unit, refusal("unknown-pack", "This folder holds no `.rules` file", str(path), help))
+        return files
+
+    def _inside(self, folder: Path) -> Iterator[Path]:
+        yield from rules_files(folder)
+        whole = folder.resolve()
+        for path in self.shelf.edited:
+            if path.is_relative_to(whole) and is_rules_file(path.name) and not path.exists():
+                yield folder / path.relative_to(whole)
+
+    def _parse(self, unit: Unit, path: Path, name: str) -> None:
+        whole, within = path.resolve(), self.shelf.within
+        if (
+            within
+            and not unit.is_shipped
+            and not (whole.is_relative_to(within) and is_rules_file(whole.name))
+        ):
+            help = "start the workbench on a folder that holds both"
+            return self._refuse(
+                unit, refusal("unreadable", "This is no `.rules` file of the open folder", name, help)
+            )
+        text = read(path, name, self.shelf.edited.get(whole))
+        return self._add(unit, Source(name, text)) if isinstance(text, str) else self._refuse(unit, text)
+
+    def _add(self, unit: Unit, source: Source) -> None:
+        unit.files.append(file := self.shelf.parse(source, unit.is_shipped, unit.path in self._tested))
+        for mistake in file.mistakes:
+            self.report.mistake(mistake)
+        unit.is_partial |= "uses" in file.lost_words
+
+    def _refuse(self, unit: Unit, reason: Diagnostic) -> None:
+        unit.is_partial = True
+        self.report.add(reason)
+
+    def _read_header(self, unit: Unit) -> None:
+        headers = [node for node in unit.declarations() if isinstance(node, s.Pack)]
+        for extra in headers[1:]:
+            help = "a folder is one pack; give each pack a folder of its own, or name one file"
+            first = headers[0].span, "the first is here"
+            self.report.error("two-packs", "This is a second `pack` line", extra.span, help, first)
+        if not headers:
+            return
+        unit.header = header = headers[0]
+        settings: dict[str, str] = {}
+        for line in header.block.lines:
+            if isinstance(line, s.Property):
+                self._read_setting(line, settings)
+        name = "-".join(part.key for part in header.name.parts)
+        unit.about = Pack(name=name, description=header.block.description, uses=(), **settings)
+
+    def _read_setting(self, line: s.Property, settings: dict[str, str]) -> None:
+        name, value = line.name.key, line.values[0]
+        if name not in _SETTINGS:
+            message = f"A pack has no setting called `{line.name.text}`"
+            self.report.error("unknown-field", message, line.name.span, one_of(name, _SETTINGS))
+        elif name == "language":
+            if line.values != (s.Number(value.span, LANGUAGE),):
+                message = f"This Rulebrew reads language {LANGUAGE}, not `{value.span.text}`"
+                self.report.error("newer-language", message, value.span, "upgrade Rulebrew")
+        elif name in settings:
+            self.report.error("duplicate-name", f"`{name}` is set twice", line.name.span, "delete one")
+        elif len(line.values) == 1 and (text := plain_text(value)) is not None:
+            settings[name] = text
+        else:
+            self.report.error("wrong-type", f"A pack's {name} is plain text", line.span, "put it in quotes")
+
+    def _link(self, unit: Unit) -> None:
+        if unit.uses:
+            return
+        unit.use(self.built_in)
+        self._linking.append(unit)
+        for file in unit.files:
+            for node in (one for line in file.declarations if isinstance(line, s.Uses) for one in line.packs):
+                used = self._find(unit, file, node)
+                if used in self._linking:
+                    circle = " uses ".join(
+                        one.name for one in [*self._linking[self._linking.index(used) :], used]
+                    )
+                    help = "move what they share into a third pack"
+                    self.report.error(
+                        "circular", f"Packs use each other in a circle: {circle}", node.span, help
+                    )
+                elif used:
+                    self._link(used)
+                    unit.use(used)
+                    unit.links[file.source.name, node.span.text] = used
+                    continue
+                unit.is_partial = True
+        self._linking.pop()
+
+    def _find(self, unit: Unit, file: File, node: s.Node) -> Unit | None:
+        assert unit.path
+        folder = Path(file.source.name).parent
+        if isinstance(node, s.Name):
+            if self._given.get(node.key, unit) is not unit:
+                return self._given[node.key]
+            if node.key in self.shipped:
+                return self._read(self.shipped[node.key])
+            beside = [name for name in (f"{node.text}.rules", node.text) if os.path.exists(folder / name)]  # noqa: PTH110
+            help = f'for a pack of your own, give its path: `uses "{beside[0]}"`' if beside else ""
+            help = (
+                help or did_you_mean(node.key, self.shipped) or f"the shipped packs: {listed(self.shipped)}"
+            )
+            self.report.error(
+                "unknown-pack", f"There is no shipped pack called `{node.text}`", node.span, help
+            )
+            return None
+        written = (plain_text(node) or "").replace("\\", "/")
+        for path in (Path(os.path.normpath(folder / name)) for name in (written, f"{written}.rules")):
+            if written and (os.path.exists(path) or path in self.shelf.edited):  # noqa: PTH110 (Path.exists raises on a name that is too long)
+                return self._read(path)
+        help = "a path starts from the folder of this file"
+        self.report.error("unknown-pack", f"There is no file or folder at {node.span.text}", node.span, help)
+        return None
+
+    def _tell_apart(self) -> None:
+        """Keys start with the pack's name. A pack that is only named after its file gives way."""
+        taken: dict[str, Span | None] = {BUILT_IN: None}
+        for unit in sorted(self._units.values(), key=lambda one: (not one.header, one.rank, str(one.path))):
+            name = unit.name
+            if unit.header and name in taken:
+                related = [(other, "the other") for other in [taken[name]] if other]
+                message = f"Two packs are called `{name}`"
+                self.report.error("duplicate-name", message, unit.header.span, "rename one", *related)
+            while name in taken:
+                name += "-again"
+            taken[name] = unit.header and unit.header.span
+            unit.about = evolve(unit.about, name=name)
+        for unit in self._units.values():
+            unit.about = evolve(unit.about, uses=tuple(sorted({used.name for used in unit.uses[1:]})))
+
+
+def plain_text(node: s.Node) -> str | None:
+    """A text with no `{…}` in it."""
+    if isinstance(node, s.Text) and all(isinstance(part, str) for part in node.parts):
+        return "".join(map(str, node.parts))
+    return None

@@ -1,0 +1,1 @@
+"""What is declared where: symbols, and the fields, settings and options that each has."""

@@ -1,0 +1,1 @@
+"""Odds and trials, as tables and charts."""

@@ -1,0 +1,100 @@
+"""Arrange the figures of several expressions, or of a sweep, as named series over one axis."""
+
+from collections.abc import Sequence
+
+from attrs import evolve, frozen
+
+from ...runtime import outcomes
+from ...runtime.things import spelled
+from .figures import Figures
+
+
+@frozen
+class Series:
+    name: str
+    points: list[float]
+    is_chance: bool
+    across: str = ""  # the value of a sweep's second parameter
+
+
+@frozen
+class Sheet:
+    axis: str
+    labels: list[str]
+    series: list[Series]
+    is_sweep: bool = False
+
+
+def by_result(found: Sequence[Figures]) -> Sheet:
+    """One series for each expression: the chance of each result."""
+    # True is not 1 here.
+    chances = [
+        {(isinstance(value, bool), value): chance for value, chance in one.chances.items()} for one in found
+    ]
+    results = sorted(
+        {key for one in chances for key in one}, key=lambda key: (key[0], outcomes.order(key[1]))
+    )
+    series = [
+        Series(one.entry.text, [mine.get(key, 0.0) for key in results], is_chance=True)
+        for one, mine in zip(found, chances, strict=True)
+    ]
+    return Sheet("result", [spelled(value) for _, value in results], series)
+
+
+def by_parameter(found: Sequence[Figures]) -> Sheet:
+    """A number gives its mean, a truth its chance, and any other result a series for each of its values."""
+    groups: dict[str, dict[str, list[Figures]]] = {}
+    for one in found:
+        across = ", ".join(f"{name} {value}" for name, value in one.entry.given[1:])
+        groups.setdefault(one.entry.text, {}).setdefault(across, []).append(one)
+    series = []
+    for text, columns in groups.items():
+        every = [one for column in columns.values() for one in column]
+        if all(one.mean is not None for one in every):
+            is_chance = all(one.is_truth for one in every)
+            series += [
+                Series(text, [one.mean or 0 for one in column], is_chance, across)
+                for across, column in columns.items()
+            ]
+            continue
+        for value in sorted({value for one in every for value in one.chances}, key=outcomes.order):
+            name = spelled(value) if len(groups) == 1 else f"{text} is {spelled(value)}"
+            series += [
+                Series(name, [one.chances.get(value, 0) for one in column], True, across)
+                for across, column in columns.items()
+            ]
+    labels = list(dict.fromkeys(one.entry.given[0][1] for one in found))
+    return Sheet(found[0].entry.given[0][0], labels, series, is_sweep=True)
+
+
+def sheet_of(found: Sequence[Figures]) -> Sheet:
+    return by_parameter(found) if found[0].entry.given else by_result(found)
+
+
+def sheet_to_chart(found: Sequence[Figures]) -> Sheet:
+    return by_parameter(found) if found[0].entry.given else _without_tails(by_result(found))
+
+
+def _without_tails(sheet: Sheet) -> Sheet:
+    """Of many results, leave out those at each end that are too unlikely to be seen."""
+    if len(sheet.labels) <= 30:
+        return sheet
+    tallest = [max(column) for column in zip(*(one.points for one in sheet.series), strict=True)]
+    least = max(tallest) / 1000
+    seen = [at for at, chance in enumerate(tallest) if chance >= least]
+    kept = slice(seen[0], seen[-1] + 1)
+    return evolve(
+        sheet,
+        labels=sheet.labels[kept],
+        series=[evolve(one, points=one.points[kept]) for one in sheet.series],
+    )
+
+
+def title_of(series: Series, sheet: Sheet) -> str:
+    if not series.across:
+        return series.name
+    return (
+        series.across
+        if all(one.name == series.name for one in sheet.series)
+        else f"{series.name}, {series.across}"
+    )

@@ -1,0 +1,22 @@
+"""The text of a file in the usual layout, for `fmt` and for editors."""
+
+from ...compiler.diagnostics import Diagnostic, Report
+from ...compiler.loading.reading import refusal
+from ...grammar.formatter import MeaningChangedError, formatted
+from ...grammar.parser import parse_file
+from ...grammar.source import Source
+from ..files import in_style_of
+
+
+def laid_out(name: str, text: str) -> str | tuple[Diagnostic, ...]:
+
+    file, report = parse_file(Source(name, text)), Report()
+    for mistake in file.mistakes:
+        report.mistake(mistake)
+    try:
+        if file.mistakes:
+            return report.sorted()
+        return in_style_of(text, "".join(f"{line}\n" for line in formatted(file)))
+    except (MeaningChangedError, RecursionError):
+        help = "it is left as it is; split its longest lines"
+        return (refusal("limit", "This file cannot be laid out without changing its meaning", name, help),)

@@ -1,0 +1,1 @@
+"""What a declaration comes to: for `show`, `diff`, snapshots and views."""

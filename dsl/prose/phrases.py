@@ -1,0 +1,140 @@
+"""The use of a rule, a stat or a table in English. Its `phrase:` line words it, or else its name."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping, Sequence
+from itertools import pairwise
+from typing import TYPE_CHECKING
+
+from attrs import evolve
+
+from ...compiler.naming.shapes import parameters_of
+from ...compiler.naming.symbols import Symbol
+from ...compiler.types import TRUTH
+from ...grammar import syntax as s
+from ...grammar.unparsing import written
+from ...grammar.walking import walk
+from ...runtime.model import BUILT_IN
+from .words import (
+    after_one,
+    as_predicate,
+    joined,
+    link,
+    owned,
+    plain,
+    spaced,
+)
+
+if TYPE_CHECKING:
+    from .values import Voice
+
+
+def given(voice: Voice, symbol: Symbol, arguments: Sequence[s.Node]) -> dict[str, s.Node]:
+    """The value written for each parameter."""
+    found: dict[str, s.Node] = {}
+    for node in arguments:
+        free = [one.node for one in parameters_of(voice.context, symbol) if one.name not in found]
+        if isinstance(node, s.Argument):
+            label, node = node.label.key, node.value
+            free = [one for one in free if one.word and one.word.key == label] or [
+                one for one in free if one.name.key == label
+            ]
+        found |= {one.name.key: node for one in free[:1]}
+    return found
+
+
+def use(voice: Voice, symbol: Symbol, arguments: Sequence[s.Node], *, is_sentence: bool = False) -> str:
+    stated = {name: node for name, node in given(voice, symbol, arguments).items() if written(node) != "none"}
+    return worded(
+        voice,
+        symbol,
+        {
+            name: f"({voice.value(node)})"
+            if isinstance(node, s.Chain) and symbol in voice.context.phrases and not voice.is_list(node)
+            else voice.value(node)
+            for name, node in stated.items()
+        },
+        is_sentence=is_sentence,
+    )
+
+
+def worded(voice: Voice, symbol: Symbol, values: Mapping[str, str], *, is_sentence: bool = False) -> str:
+    """A rule, a stat, a table or a thing with brackets, given the words for its values."""
+    name, texts = link(symbol.key, spaced(symbol.name.text)), list(values.values())
+    reads = voice.reads(symbol)
+    while isinstance(reads, s.Conditional):
+        test = reads.test
+        is_met = (
+            isinstance(test, s.Compare)
+            and test.operator == "is"
+            and plain(values.get(written(test.left), "none")) == written(test.right)
+        )
+        reads = reads.then if is_met else reads.otherwise
+    if phrase := voice.context.phrases.get(symbol) or (
+        reads if isinstance(reads, s.Text) and reads.parts else None
+    ):
+        named = {one.key for one in walk([phrase]) if isinstance(one, s.Name)}
+        rest = {
+            key: text
+            for key, text in values.items()
+            if key not in named and _little_word(symbol, key) == "as" and text[:1] != "“"
+        }
+        said = _filled(voice, symbol, phrase, values)
+        return said + (_tail(voice, symbol, rest) if is_sentence else "")
+    if is_sentence:
+        first = next(iter(symbol.node.parameters), None)
+        lead = f" {values[first.name.key]}" if first and first.name.key in values else ""
+        return (
+            name
+            + lead
+            + _tail(
+                voice,
+                symbol,
+                {key: text for key, text in values.items() if not first or key != first.name.key},
+            )
+        )
+    if voice.context.results.get(symbol) is TRUTH:
+        verb = link(symbol.key, as_predicate(symbol.name.text))
+        return (
+            f"{joined(texts)} {verb}"
+            if symbol.name.key.startswith("are-")
+            else " ".join([*(texts[:1] or ["it"]), verb, *([joined(texts[1:])] if texts[1:] else [])])
+        )
+    if symbol.category in ("thing", "kind"):
+        return f"{name} ({', '.join(texts)})"
+    is_someones = len(texts) == 1 and not re.search(r"\d", plain(texts[0])) and symbol.category != "table"
+    return owned(texts[0], name) if is_someones else f"the {name}" + f" for {joined(texts)}" * bool(texts)
+
+
+def _filled(voice: Voice, symbol: Symbol, phrase: s.Text, values: Mapping[str, str]) -> str:
+    """The pack's own words link to the declaration. The slot of a value that was left out is dropped."""
+    inner = evolve(
+        voice, terms=dict.fromkeys((one.name.key for one in symbol.node.parameters), "\1") | dict(values)
+    )
+    parts = [part if isinstance(part, str) else inner.value(part) for part in phrase.parts]
+    text = "".join(after_one(part) if before == "1" else part for before, part in pairwise(["", *parts]))
+    text = re.sub("( (to|from|by|as|with|on|of|against))? ?\1('s)?", "", text)
+    text = re.sub(r"\bit's\b", "its", text).strip()
+    pieces = (
+        re.sub("^(on|at|when|'s)( |$)", "", one.strip()) for one in phrase.parts if isinstance(one, str)
+    )
+    for words in sorted((one for one in pieces if len(one) > 2), key=len, reverse=True):
+        if outside := re.match(rf"((?:[^\0]|\0[^\0]*\0[^\0]*\0)*?){re.escape(words)}", text):
+            return outside[1] + link(symbol.key, words) + text[outside.end() :]
+    return text if "\0" in text else link(symbol.key, text)
+
+
+def _tail(voice: Voice, symbol: Symbol, values: Mapping[str, str]) -> str:
+    words = {one.name.key: one.word.text if one.word else "" for one in symbol.node.parameters}
+    is_built_in = symbol.pack.name == BUILT_IN
+    return "".join(
+        f" {spaced(words[key])} {text}"
+        if words.get(key) or is_built_in
+        else f", with {text} as the {spaced(key)}"
+        for key, text in values.items()
+    )
+
+
+def _little_word(symbol: Symbol, name: str) -> str:
+    return next((one.word.text for one in symbol.node.parameters if one.name.key == name and one.word), "")
