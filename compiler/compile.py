@@ -158,7 +158,7 @@ def _entry(context: Context, command: Unit, number: int, entry: Entry) -> str:
     lines = (
         f"set {name} to {value}" if "." in name else f"let {name} = {value}" for name, value in entry.given
     )
-    sources = [Source("--for", line) for line in lines]
+    sources = [Source(examples.SWEEP, line) for line in lines]
     sources.append(Source("EXPR", entry.text))
     try:
         *given, node = (node for source in sources for node in parse_entry(source))

@@ -86,6 +86,7 @@ class If(Statement):
 @define(eq=False, repr=False)
 class While(Statement):
     body: Block
+    is_written: bool = True  # as a loop, so that `stop looping` means this one
 
     def blocks(self) -> Sequence[Block]:
         return (self.body,)
@@ -160,7 +161,8 @@ def blocks_in(block: Block) -> list[Block]:
 def can_leave(block: Block) -> bool:
     """Whether a loop with this body has a `stop looping` of its own."""
     return any(
-        isinstance(one, Leave) or (not isinstance(one, While) and any(map(can_leave, one.blocks())))
+        isinstance(one, Leave)
+        or (not (isinstance(one, While) and one.is_written) and any(map(can_leave, one.blocks())))
         for one in block
     )
 

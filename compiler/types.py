@@ -107,9 +107,9 @@ def convert(value: Typed, wanted: Type) -> code.Expr | None:
     if fits(have, wanted):
         return expr
     if have is NUMBER and wanted is DICE:
-        return (
-            code.const(Dice((), expr.value)) if isinstance(expr, code.Const) else code.apply("as-dice", expr)
-        )
+        if isinstance(expr, code.Const) and expr.value is not None:  # a mistake leaves `none`
+            return code.const(Dice((), expr.value))
+        return code.apply("as-dice", expr)
     if isinstance(wanted, ListOf) and not isinstance(have, ListOf):
         if have is NONE:
             return code.EMPTY

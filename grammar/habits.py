@@ -181,6 +181,11 @@ _STATEMENTS = (
     Habit(r"^rule: otherwise ", "write `else`"),
     Habit(r"^rule: unless ", "write `if not`"),
     Habit(r" unless ", "put the test first: `if not …, …`"),
+    Habit(r"^entry: (?:▸ )?(?:repeat|while|for) ", "a loop goes in a rule of a pack; name that rule here"),
+    Habit(
+        r"chooses? \d+ ▸ from ",
+        "for several, list the answers on the lines below; from a list, choose one at a time",
+    ),
     Habit(r"^rule: until ", "write `while not (…)`"),
     Habit(r"count of (\S+) ▸ in ", r"write `count of (every one in … where one is \1)`"),
     Habit(rf"roll (?:each )?({_WORD}) ▸ (d\d+) ", r"put the number of dice in brackets: `(\1)\2`"),

@@ -93,6 +93,8 @@ class Blueprint(Declaration):
 @frozen(kw_only=True, eq=False)
 class Trait(Blueprint):
     lasts: str | None = None
+    held_by: str | None = None  # the key of a kind
+    given_by: str | None = None
     parent: str | None = None  # the node above it in a tree, or the option that it upgrades
 
 

@@ -87,6 +87,11 @@ def _as_kind(value: Any, kind: str) -> Any:
     return value
 
 
+def _with_aspect(held: Held, aspect: str, value: int) -> Held:
+    changes: dict[str, Any] = {aspect: max(int(value), 0) if aspect == "stacks" else int(value)}
+    return held._replace(**changes)
+
+
 def _rounded(measure: Fraction | float, scale: int) -> Fraction:
     return Fraction(floor(Fraction(measure) * scale + Fraction(1, 2)), scale)
 
@@ -160,6 +165,7 @@ OPERATIONS: dict[str, Callable[..., Any]] = {
     "is-like": lambda thing, family: thing is not None and thing.family is family,
     "as-kind": _as_kind,
     "held": lambda held, aspect: getattr(held or Held(None), aspect),  # type: ignore[arg-type]
+    "with-aspect": _with_aspect,
     "rounded": _rounded,
     "refuse": _refuse,
     "expect": _expect,

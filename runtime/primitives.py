@@ -29,7 +29,9 @@ def _hush(world: World, change: int) -> None:
 def _tell_row(world: World, table: str, value: Any) -> None:
     if world.log:
         world.log.say(
-            wording.text(world, f"the {table} table gives ", "nothing" if value is None else value),
+            wording.text(
+                world, f"the {table.replace('-', ' ')} table gives ", "nothing" if value is None else value
+            ),
             aside=True,
         )
 

@@ -41,7 +41,7 @@ def working(dice: Dice, thrown: list[Thrown]) -> str:
     text = ""
     for (times, _), (kept, dropped) in zip(dice.terms, thrown, strict=True):
         faces = [str(shown) for die in kept for shown in die] or ["0"]
-        part = " + ".join(faces).replace("+ -", "- ")
+        part = " + ".join(faces)
         if dropped:
             part += f" (dropped {', '.join(str(sum(die)) for die in dropped)})"
         if times != 1 and len(faces) > 1:
@@ -49,6 +49,7 @@ def working(dice: Dice, thrown: list[Thrown]) -> str:
         text += f" {'+' if times > 0 else '-'} {part}" + (f" × {abs(times)}" if abs(times) != 1 else "")
     if dice.bonus or not text:
         text += f" {'-' if dice.bonus < 0 else '+'} {abs(dice.bonus)}"
+    text = text.replace("+ -", "- ")  # a fudge die can show -1
     return text[3:] if text[1] == "+" else "-" + text[3:]
 
 

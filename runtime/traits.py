@@ -3,7 +3,7 @@
 A function that may set off hooks changes the world first, and returns the hooks for the machine to run.
 """
 
-from typing import Any
+from typing import Any, cast
 
 from .errors import RuleError
 from .listeners import Listener
@@ -36,6 +36,7 @@ def attach(
     trait, level = _complete(trait), plain(level)
     if holder is None:
         raise RuleError("none-used", f"There is no one to give `{trait.name}` to", "check with `is not none`")
+    _check_kinds(trait, holder, source)
     before = world.find(holder, trait)
     if trait.template.is_effect and lasting is None:
         _narrate(world, holder, "affected", trait, _level(trait, level))
@@ -64,6 +65,16 @@ def attach(
     return _settle(world, holder) + moment("apply", holder, held)
 
 
+def _check_kinds(trait: Thing, holder: Thing, source: Thing | None) -> None:
+    blueprint = cast(Trait, trait.template.blueprint)
+    for who, kind, verb in ((holder, blueprint.held_by, "held"), (source, blueprint.given_by, "given")):
+        if who and kind and kind not in who.template.kinds:
+            message = f"`{trait.name}` cannot be {verb} by `{who.name}`, which is no {kind.partition('.')[2]}"
+            raise RuleError(
+                "wrong-type", message, f"check its kind with `is`, or change the trait's `{verb}-by:`"
+            )
+
+
 def end(world: World, holder: Thing, trait: Thing | None, how: str) -> Queue:
     """End a trait as `expire`, `overcome` or `remove`. Removing a node of a tree takes its branches too."""
     queue: Queue = ()
@@ -83,9 +94,11 @@ def end(world: World, holder: Thing, trait: Thing | None, how: str) -> Queue:
 
 def adjust(world: World, holder: Thing, trait: Thing, aspect: str, value: Any) -> Queue:
     """`set holder.stacks(trait) to …`, and the like. It does nothing to a trait that is not held."""
-    held = world.find(holder, trait)
-    if held is None:
-        return ()
+    matching = [one for one in world.held.get(holder, ()) if trait and trait in (one.trait, one.trait.family)]
+    return tuple(hook for held in matching for hook in _adjusted(world, holder, held, aspect, value))
+
+
+def _adjusted(world: World, holder: Thing, held: Held, aspect: str, value: Any) -> Queue:
     if aspect == "stacks":
         if value <= 0:
             return end(world, holder, held.trait, "remove")
@@ -115,7 +128,12 @@ def aspect_of(world: World, holder: Thing, trait: Thing, aspect: str) -> Any:
     held = world.find(holder, trait)
     if not held:
         return None if aspect in ("source", "duration") else 0
-    return held.duration or world.game.named(_FOREVER) if aspect == "duration" else getattr(held, aspect)
+    if aspect == "stacks" and held.trait is not trait:
+        return sum(one.stacks for one in world.held[holder] if one.trait.family is trait)
+    if aspect == "duration":  # one that another trait brings along lasts as long as that one
+        timed = held if held.own else _implied(world, holder).get(held.trait, held)
+        return timed.duration or world.game.named(_FOREVER)
+    return getattr(held, aspect)
 
 
 def _timer(duration: Thing | None) -> Thing | None:

@@ -149,7 +149,7 @@ condition thief
     set target.hp to 1
     set attacker.hp to old
 """
-    assert "set the attacker's HP to the old" in command("show", "thief", rules=rules).stdout
+    assert "set the holder's HP to the old" in command("show", "thief", rules=rules).stdout
 
 
 def test_a_game_in_one_file_keeps_its_order_and_hides_its_helpers(command):

@@ -50,7 +50,7 @@ def choose(scope: Scope, node: s.Choose) -> Block:
     return [
         typed.Set(span, expressions.expect(scope, node.count, NUMBER), count.slot),
         typed.Set(span, code.EMPTY, taken.slot),
-        typed.While(span, goes_on, [*asking, note, *rest]),
+        typed.While(span, goes_on, [*asking, note, *rest], is_written=False),
     ]
 
 

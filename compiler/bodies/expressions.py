@@ -168,7 +168,7 @@ def _roll(scope: Scope, node: s.Prefix) -> Typed:
         is_stat = isinstance(rolled.expr, code.Stat)
         help = "give that stat the type `dice`" if is_stat else "put the dice first, as in `roll d20 + 5`"
         return scope.error("wrong-type", message, operand.span, help)
-    if each and isinstance(rolled.expr, code.Const) and rolled.expr.value.bonus:
+    if each and isinstance(rolled.expr, code.Const) and rolled.expr.value and rolled.expr.value.bonus:
         return each_with_bonus(scope, operand)
     return Typed(typed.request("roll", rolled.expr, const(each)), ListOf(NUMBER) if each else NUMBER)
 

@@ -217,7 +217,9 @@ def read_field(scope: Scope, expr: Expr, field: Field, name: s.Name) -> Typed:
         return scope.error("missing-value", message, name.span, f"say which: `{name.text}(…)`")
     is_fixed = field.is_parameter and isinstance(expr, code.Field)
     return Typed(
-        expr, field.type, f"`{name.text}` is in brackets, and tells one from another" if is_fixed else ""
+        expr,
+        field.type,
+        f"`{name.text}` is in brackets, so `set` the whole value to another" if is_fixed else "",
     )
 
 

@@ -120,7 +120,11 @@ def binary(scope: Scope, node: s.Node, left: Typed, sign: str, right: Typed) -> 
     if types <= {NUMBER, DICE} and (sign in "+-" or (sign == "*" and NUMBER in types)):
         return Typed(folded(scope, node, sign, left.expr, right.expr), DICE)
     if isinstance(left.type, ListOf) and sign in "+-":
-        added = right if isinstance(right.type, ListOf) else Typed(alone(right), ListOf(right.type))
+        added = (
+            right
+            if isinstance(right.type, ListOf)
+            else Typed(alone(right) if sign == "+" else apply("list", right.expr), ListOf(right.type))
+        )
         if type := merge(left.type, added.type):
             operation = "+" if sign == "+" else "without"
             return Typed(apply(operation, left.expr, added.expr), type if sign == "+" else left.type)

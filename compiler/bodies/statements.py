@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 from ...grammar import syntax as s
 from ...runtime import code
-from ...runtime.code import Expr, apply, const, local
+from ...runtime.code import HELD, Expr, apply, const, local
 from ...runtime.model import BUILT_IN
 from .. import typed
 from ..naming.shapes import resolve_type
@@ -175,7 +175,13 @@ def _assign(scope: Scope, node: s.Assign) -> Block:
         case code.Apply(operation="aspect", operands=operands):
             return [*before, typed.Hear(span, apply("adjust", *operands, new))]
         case code.Apply(operation="own-aspect", operands=(holder, _, aspect)) if scope.trait:
-            return [typed.Hear(span, apply("adjust", holder, scope.trait, aspect, new))]
+            # The hook keeps the new value too, for its later lines to read if this ends the trait.
+            kept = apply("with-aspect", local(HELD), aspect, new)
+            new = apply("held", local(HELD), aspect)
+            return [
+                typed.Set(span, kept, HELD),
+                typed.Hear(span, apply("adjust", holder, scope.trait, aspect, new)),
+            ]
         case code.Apply(operation="duration-value", operands=(holder, trait, _, name)):
             return [typed.Set(span, apply("count-down", holder, trait, name, new))]
     help = target.fixed or "only a field, or a name made with `let`, can be changed"

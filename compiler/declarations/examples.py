@@ -6,6 +6,7 @@ from typing import Any
 
 from ...grammar import syntax as s
 from ...grammar.unparsing import written
+from ...grammar.walking import walk
 from ...runtime import code, model
 from .. import typed
 from ..bodies import calls, expressions, functions, names, sentences, statements
@@ -13,7 +14,10 @@ from ..bodies.scope import Scope
 from ..context import Context
 from ..diagnostics import one_of, place_of
 from ..loading.packs import Unit, plain_text
-from ..types import DICE, NOTHING, NUMBER, Typed
+from ..naming.shapes import shape_of
+from ..types import DICE, NOTHING, NUMBER, TRUTH, Typed
+
+SWEEP = "--for"  # the name of the lines that give an entry its values
 
 _SETTINGS = ("dice", "seed", "choices", "prefer", "refused", "odds")
 
@@ -85,6 +89,8 @@ def check_entry(context: Context, pack: Unit, key: str, given: list[s.Node], nod
             scope.aliases = {**scope.aliases, line.name.key: line.value}  # its use tells which is meant
         else:
             scope.body.statements += statements.statement(scope, line)
+            if isinstance(line, s.Assign) and line.span.source.name == SWEEP:
+                _check_swept(scope, line)
     callee = node.callee if isinstance(node, s.Call) else node
     found = names.declared(scope, callee)
     if isinstance(node, s.Sentence) and sentences.is_a_call(scope, node):
@@ -101,6 +107,31 @@ def check_entry(context: Context, pack: Unit, key: str, given: list[s.Node], nod
     value = value or Typed(code.NONE, NOTHING)
     result = typed.request("roll", value.expr, code.FALSE) if value.type is DICE else value.expr
     scope.body.statements.append(typed.Return(node.span, result))
+
+
+def _check_swept(scope: Scope, line: s.Assign) -> None:
+    """A row of a sweep must show the game as it would be with that value, or else nothing."""
+    target = line.target.callee if isinstance(line.target, s.Call) else line.target
+    if scope.context.report.has_errors or not isinstance(target, s.Member):
+        return
+    for owner in names.declared(scope, target.owner):
+        for name, field in shape_of(scope.context, owner).fields.items() if owner.category == "thing" else ():
+            read = walk(field.initials[-1].values if field.initials else ())
+            if any(one == target.name and one.span in scope.context.mentions for one in read):
+                message = (
+                    f"`{name}` is worked out from `{target.name.text}` at the start, and would not follow"
+                )
+                help = (
+                    f"sweep a plain name `n`, and use `new {owner.name.text}({target.name.text}: n)` in EXPR"
+                )
+                scope.error("cannot-change", message, target.span, help)
+                return
+    is_clamped = expressions.expect(scope, s.Compare(line.span, line.target, "is not", line.value), TRUTH)
+    reason = code.const(
+        f"`{line.target.span.text}` cannot be {line.value.span.text}: that is out of its bounds"
+    )
+    refusal = typed.Return(line.span, code.apply("refuse", reason))
+    scope.body.statements.append(typed.If(line.span, is_clamped, [refusal]))
 
 
 def _is_ambiguous(scope: Scope, name: s.Name) -> bool:

@@ -66,7 +66,9 @@ def check_thing(context: Context, symbol: Symbol) -> None:
             model.ActionLine(one.effect.span.text, one.enhances, one.repeats) for one in _action_lines(symbol)
         )
     for name in ("held-by", "given-by"):
-        named_kind(context, shape.setting(name))
+        kind = named_kind(context, shape.setting(name))
+        if issubclass(cls, model.Trait) and isinstance(kind, Kind) and kind != THING:
+            more[name.replace("-", "_")] = kind.key
     reads = shape.setting("reads")
     context.blueprints[symbol.key] = context.declarations[symbol.key] = cls(
         **symbol.heading(),

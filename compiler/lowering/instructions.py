@@ -101,11 +101,12 @@ class _Lowering:
             case typed.While():
                 start, place = len(self.instructions), self.place
                 leave = self.emit(code.Branch, self.value(statement.value), target=0)
-                self.exits.append([leave])
+                exits = [leave]
+                self.exits += [exits] * statement.is_written
                 self.block(statement.body)
                 self.place = place
                 self.emit(code.Jump, target=start)
-                self.land(*self.exits.pop())
+                self.land(*(self.exits.pop() if statement.is_written else exits))
             case typed.Leave():
                 self.exits[-1].append(self.emit(code.Jump, target=0))
             case typed.Switch():

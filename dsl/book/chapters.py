@@ -66,7 +66,7 @@ def _is_worth_printing(context: Context, symbol: Symbol, entry: Entry, is_small:
     if symbol.node.block.description or symbol.node.mode == "replace":
         return True
     if symbol.category in ("rule", "event", "stat", "kind"):
-        is_told = any(not isinstance(block, Source) for block in entry.blocks)
+        is_told = symbol.category == "rule" or any(not isinstance(block, Source) for block in entry.blocks)
         return is_told and symbol not in context.phrases
     return is_small or bool(entry.blocks)
 

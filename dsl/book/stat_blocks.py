@@ -45,7 +45,9 @@ def stat_block(game: Game, voice: Voice, symbol: Symbol, blueprint: model.Bluepr
             type(value) is int and value and isinstance(spec.initial, str) and not isinstance(spec.high, str)
         )
         # A creature that is just as its kind says would otherwise have nothing to show.
-        is_derived = is_derived or (is_bare and type(value) in (int, Dice) and value)
+        is_derived = is_derived or (
+            is_bare and type(value) in (int, Dice) and value and not isinstance(spec.high, str)
+        )
         if written and (
             not is_known
             or isinstance(value, dict)

@@ -11,6 +11,7 @@ import click
 
 from ...compiler.compile import Entry
 from ...compiler.diagnostics import listed
+from ...grammar.source import fold
 from ...runtime.answers import Script
 from .. import running, terminal, typed_in
 from ..analysis import tabulating
@@ -88,9 +89,14 @@ def shared(command: Callable[..., Any]) -> Callable[..., Any]:
 def entries(texts: Sequence[str], sweep: Sweep, as_csv: bool, as_json: bool) -> list[Entry]:
     if as_csv and as_json:
         raise click.UsageError("Give either --csv or --json, not both.")
-    options.refuse_unknown_flags(texts)
+    written = fold(" ".join([*texts, *(value for _, values in sweep for value in values)]))
+    for name, _ in sweep:
+        if "." not in name and not re.search(rf"(?<![\w.]){re.escape(fold(name))}(?!\w)", written):
+            raise click.UsageError(
+                terminal.safe(f"No EXPR uses `{name}`. For a field, write --for WHO.{name}=…")
+            )
     cells = list(product(*([(name, value) for value in values] for name, values in sweep)))
-    return [Entry(text, given) for text in dict.fromkeys(texts) for given in cells]
+    return [Entry(text.strip(), given) for text in dict.fromkeys(texts) for given in cells]
 
 
 def where(entry: Entry) -> str:

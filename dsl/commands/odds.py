@@ -18,7 +18,7 @@ from ..analysis.figures import Figures
 from . import analysis, options
 
 
-@click.command(short_help="Work out the exact odds of a rule.", context_settings=options.TAKES_EXPR)
+@click.command(short_help="Work out the exact odds of a rule.", cls=options.TakesExpr)
 @analysis.shared
 @click.option(
     "--best", is_flag=True, help="Answer decisions so as to get the highest mean, or chance of true."

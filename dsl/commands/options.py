@@ -1,8 +1,8 @@
 """The arguments and flags that commands share, and what they do when a pack has errors."""
 
 import glob
+import re
 from collections.abc import Callable, Sequence
-from difflib import get_close_matches
 from pathlib import Path
 from typing import Any, NoReturn
 
@@ -15,8 +15,22 @@ from ...runtime.errors import RuleError
 from ...runtime.game import Game
 from .. import library, reports, terminal, typed_in
 
-# So that `-3d6` is an expression, and not a flag.
-TAKES_EXPR = {"ignore_unknown_options": True}
+_NEGATED = re.compile(r"-(?:[0-9]|[^-].)")
+
+
+class TakesExpr(click.Command):
+    """`-3d6` and `-attack(a, b)` are expressions, so a space is put before them to keep click off."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        takes_values = {name for one in self.params if not getattr(one, "is_flag", True) for name in one.opts}
+        pairs = zip(["", *args], args, strict=False)
+        return super().parse_args(
+            ctx,
+            [
+                f" {one}" if _NEGATED.match(one) and before not in takes_values else one
+                for before, one in pairs
+            ],
+        )
 
 
 def located(
@@ -51,18 +65,6 @@ def _each_pack(context: click.Context, parameter: click.Parameter, names: Sequen
 
 def _answers(context: click.Context, parameter: click.Parameter, lists: Sequence[str]) -> list[str]:
     return [name for one in lists for name in typed_in.values_in(one)]
-
-
-def refuse_unknown_flags(words: Sequence[str]) -> None:
-    """TAKES_EXPR lets any flag through as a part of EXPR."""
-    context = click.get_current_context()
-    for word in words:
-        if word.startswith("--"):
-            flag, known = (
-                word.partition("=")[0],
-                [name for one in context.command.params for name in one.opts],
-            )
-            raise click.NoSuchOption(flag, possibilities=get_close_matches(flag, known), ctx=context)
 
 
 Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]

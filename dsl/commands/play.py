@@ -19,7 +19,7 @@ from . import options
 _FILE = click.Path(dir_okay=False, path_type=Path)
 
 
-@click.command(short_help="Play a scene at the table.", context_settings=options.TAKES_EXPR)
+@click.command(short_help="Play a scene at the table.", cls=options.TakesExpr)
 @click.argument("words", metavar="[EXPR]", nargs=-1)
 @options.packs
 @click.option("--save", type=_FILE, metavar="FILE", help="Save every move in this file.")
@@ -45,7 +45,6 @@ def play(
       rulebrew play skirmish --with orcus --save fight.json
       rulebrew play --resume fight.json
     """
-    options.refuse_unknown_flags(words)
     if bool(words) == bool(resume) or (resume and seed is not None):
         raise click.UsageError("Give an EXPR to start a game, or --resume with no EXPR and no --seed.")
     if save and os.path.lexists(save) and not (resume and save.resolve() == resume.resolve() and not packs):

@@ -25,7 +25,7 @@ def _faces(context: click.Context, parameter: click.Parameter, lists: tuple[str,
         ) from None
 
 
-@click.command(short_help="Run a rule once, and narrate it.", context_settings=options.TAKES_EXPR)
+@click.command(short_help="Run a rule once, and narrate it.", cls=options.TakesExpr)
 @click.argument("words", metavar="EXPR", nargs=-1, required=True)
 @options.packs
 @click.option("--seed", type=click.IntRange(min=0), metavar="N", help="Roll the same dice as an earlier run.")
@@ -55,8 +55,7 @@ def run(
         raise click.UsageError("Give either --seed or --dice, not both.")
     if dice is None:
         seed = running.seed_or_new(seed)
-    options.refuse_unknown_flags(words)
-    game, compiled = options.load(packs, [Entry(" ".join(words))], as_json)
+    game, compiled = options.load(packs, [Entry(" ".join(words).strip())], as_json)
     outcome = running.run_once(game, compiled.entries[0], Script(choose, prefer), dice, seed)
     log = list(outcome.log)
     if outcome.error and outcome.error.code in ("never-ends", "limit") and len(log) > _RUNAWAY_LINES:

@@ -19,9 +19,7 @@ from . import analysis, options
 _INTERRUPTED = 130
 
 
-@click.command(
-    short_help="Play a rule many times, and count the results.", context_settings=options.TAKES_EXPR
-)
+@click.command(short_help="Play a rule many times, and count the results.", cls=options.TakesExpr)
 @analysis.shared
 @click.option(
     "--trials",

@@ -257,3 +257,20 @@ def test_a_roll_of_no_dice_adds_no_state(command):
     )
     plain, padded = command("odds", "plain", "padded", "--json", rules=rules)["results"]
     assert (padded["states"], padded["mean_fraction"]) == (plain["states"], "11/20")
+
+
+@pytest.mark.parametrize(
+    ("sweep", "status", "said"),
+    [
+        ("ogre.level=1,5", 1, "use `new ogre(level: n)`"),
+        ("ogre.hp=50,100", 1, "`ogre.hp` cannot be 100"),
+        ("hp=1..2", 2, "No EXPR uses `hp`"),
+    ],
+)
+def test_a_sweep_that_would_mislead_is_refused(command, sweep, status, said):
+    assert said in command("odds", "ogre.hp", "--for", sweep, "--with", "orcus", status=status).stderr
+
+
+def test_a_leading_minus_is_no_flag_whatever_letters_follow(command):
+    assert command("odds", "-roll d4 - highest of [1]", "--json")["mean"] == -3.5
+    assert command("run", "-1", "--json")["result"] == -1

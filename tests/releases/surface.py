@@ -1,0 +1,79 @@
+"""Every name that a release promises, one on a line. `python tests/releases/surface.py` prints them."""
+
+import inspect
+import sys
+
+import attrs
+import click
+from rulebrew import dsl
+from rulebrew.compiler.naming.shapes import parameters_of, shape_of
+from rulebrew.dsl import library
+from rulebrew.dsl.cli import main
+from rulebrew.dsl.explanations import pages
+from rulebrew.runtime import model
+
+
+def commands():
+    context = click.Context(main)
+    for name in main.list_commands(context):
+        yield f"command {name}"
+        flags = (one for one in main.get_command(context, name).params if isinstance(one, click.Option))
+        yield from (f"command {name} {flag}" for one in flags for flag in one.opts)
+    yield from (f"finding {name}" for name in pages())
+
+
+def api():
+    def signature(name, function):
+        for at, one in enumerate(inspect.signature(function).parameters.values()):
+            place = "by name" if one.kind is one.KEYWORD_ONLY else f"#{at}"
+            yield f"api {name}({one.name} {place}{' optional' * (one.default is not one.empty)})"
+
+    for name in dsl.__all__:
+        yield f"api {name}"
+        found = getattr(dsl, name)
+        if inspect.isfunction(found):
+            yield from signature(name, found)
+        elif inspect.isclass(found):
+            fields = [one.name for one in attrs.fields(found)] if attrs.has(found) else []
+            for member in (one for one in {*fields, *vars(found)} if not one.startswith("_")):
+                yield f"api {name}.{member}"
+                if inspect.isfunction(method := vars(found).get(member)):
+                    yield from signature(f"{name}.{member}", method)
+
+
+def packs():
+    """A rule may gain a value with a default. All else that has values or fields must keep just those."""
+    for pack, path in library.shipped().items():
+        context = library.compile_together([path], examples=False).context
+        for key, symbol in context.symbols.by_key.items():
+            is_ours = symbol.pack.name in (pack, model.BUILT_IN) and not (symbol.parts and symbol.is_private)
+            if not is_ours or "examples" in symbol.name.span.source.name.replace("\\", "/").split("/"):
+                continue
+            if symbol.owner:
+                yield f"name {key}"
+                continue
+            given = parameters_of(context, symbol)
+            values = [
+                f"{one.node.word.key + ' ' if one.node.word else ''}{one.name}: {one.type}" for one in given
+            ]
+            needed = sum(not one.node.default for one in given)
+            if symbol.category == "rule":
+                yield f"rule {key} needs {needed}, gives {context.results[symbol]}"
+                yield from (f"rule {key} #{at} {value}" for at, value in enumerate(values))
+            else:
+                yield f"{symbol.word} {key} ({', '.join(values)})".removesuffix(" ()")
+            if symbol.category == "kind":
+                fields = sorted(
+                    f"{name}: {one.type}" for name, one in shape_of(context, symbol).fields.items()
+                )
+                yield f"fields of {key} in {pack}: {', '.join(fields)}"
+        options = (one for one in context.blueprints.values() if isinstance(one, model.Option))
+        yield from (f"option {one.key}" for one in options)
+
+
+def surface():
+    return sorted({*commands(), *api(), *packs()})
+
+
+if __name__ == "__main__":
+    sys.stdout.buffer.write("".join(f"{line}\n" for line in surface()).encode())
