@@ -7,7 +7,6 @@ import sys
 from typing import Any
 
 import click
-from colorama import just_fix_windows_console
 
 # A pack's text must not be able to move the cursor, retitle the window or reorder a line.
 _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
@@ -20,7 +19,10 @@ def prepare() -> None:
             stream.reconfigure(encoding="utf-8", errors="replace")
     if isinstance(sys.stdin, io.TextIOWrapper) and not sys.stdin.isatty():
         sys.stdin.reconfigure(encoding="utf-8-sig", errors="replace")
-    just_fix_windows_console()  # the classic console prints colour codes as text until it is told not to
+    if sys.platform == "win32":  # the classic console prints colour codes as text until it is told not to
+        from colorama import just_fix_windows_console
+
+        just_fix_windows_console()
 
 
 def safe(text: str) -> str:

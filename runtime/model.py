@@ -52,7 +52,8 @@ class Hook(Clause):
 
 BEFORE = "before "
 LASTS = "lasts"  # a `lasts:` line, whose result is a duration
-MOMENTS = ("apply", "renew", "expire", "overcome", "end", LASTS)
+OWN_MOMENTS = ("apply", "renew", "expire", "overcome", "end")
+MOMENTS = (*OWN_MOMENTS, LASTS)
 
 
 @frozen(kw_only=True, eq=False)

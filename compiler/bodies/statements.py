@@ -159,19 +159,8 @@ def _assign(scope: Scope, node: s.Assign) -> Block:
             return [*before, typed.Set(span, apply("set", owner, const(name), new))]
         case code.Apply(operation="keyed", operands=(code.Field(operands=(owner,), name=name), key)):
             return [*before, typed.Set(span, apply("set", owner, const(name), new, key))]
-        case code.Apply(operands=(who, trait, aspect)) if _is_stacks(place):
-            # Raising the stacks of a trait that is not held gives it.
-            count = local(scope.body.slot())
-            is_new = code.When(
-                (apply(">", count, const(0)), apply("not", apply("has", who, trait)), code.FALSE)
-            )
-            give = typed.Invoke((trait, who, scope.source(), code.NONE, const(0)), f"{BUILT_IN}.give")
-            return [
-                *before,
-                typed.Set(span, new, count.slot),
-                typed.If(span, is_new, [typed.Set(span, give)]),
-                typed.Hear(span, apply("adjust", who, trait, aspect, count)),
-            ]
+        case code.Apply(operands=(who, trait, _)) if _is_stacks(place):
+            return [*before, *_set_stacks(scope, node, who, trait, new)]
         case code.Apply(operation="aspect", operands=operands):
             return [*before, typed.Hear(span, apply("adjust", *operands, new))]
         case code.Apply(operation="own-aspect", operands=(holder, _, aspect)) if scope.trait:
@@ -195,6 +184,18 @@ def _is_stacks(place: Expr) -> bool:
     return (
         isinstance(place, code.Apply) and place.operation == "aspect" and place.operands[2] == const("stacks")
     )
+
+
+def _set_stacks(scope: Scope, node: s.Node, who: Expr, trait: Expr, new: Expr) -> Block:
+    """Raising the stacks of a trait that is not held gives it."""
+    span, count = node.span, local(scope.body.slot())
+    is_new = code.When((apply(">", count, const(0)), apply("not", apply("has", who, trait)), code.FALSE))
+    give = typed.Invoke((trait, who, scope.source(), code.NONE, const(0)), f"{BUILT_IN}.give")
+    return [
+        typed.Set(span, new, count.slot),
+        typed.If(span, is_new, [typed.Set(span, give)]),
+        typed.Hear(span, apply("adjust", who, trait, const("stacks"), count)),
+    ]
 
 
 def _settled_place(scope: Scope, place: Expr, before: Block, node: s.Node) -> Expr:

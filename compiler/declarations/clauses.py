@@ -10,7 +10,7 @@ from attrs import Factory, define
 
 from ...grammar import syntax as s
 from ...runtime.code import Expr, apply, const, local
-from ...runtime.model import ANYONE, BEFORE, LASTS, MOMENTS, Clause, Hook, Modifier
+from ...runtime.model import ANYONE, BEFORE, LASTS, OWN_MOMENTS, Clause, Hook, Modifier
 from .. import typed
 from ..bodies import calls, expressions, names, statements
 from ..bodies.scope import Owner, Scope, aspect_of_held
@@ -21,8 +21,6 @@ from ..naming.shapes import Parameter, Shape, Written, fields_below, named_kind,
 from ..naming.symbols import Symbol, among
 from ..types import DICE, NUMBER, THING, UNKNOWN, Kind, ListOf, Type, Typed, describe, fits
 from . import rules
-
-_OWN_MOMENTS = tuple(moment for moment in MOMENTS if moment != LASTS)
 
 
 @define
@@ -109,10 +107,10 @@ def _hook(site: Site, pack: Unit, node: s.Hook) -> Clause | None:
     found = symbols.matches(pack, node.event, among("event"))
     event = symbols.single(found, node.event.span)
     channel = event and BEFORE * node.before + event.key
-    if not found and node.event.last.key in _OWN_MOMENTS:
+    if not found and node.event.last.key in OWN_MOMENTS:
         channel = _moment(site, node)
     elif not found:
-        symbols.missing(pack, node.event, among("event"), "event", _OWN_MOMENTS)
+        symbols.missing(pack, node.event, among("event"), "event", OWN_MOMENTS)
     parameters = parameters_of(context, event) if event else ()
     position, of, holder_type = _listening(site, pack, node, event) if event else (0, None, THING)
     scope = site.scope(
@@ -224,13 +222,16 @@ def _check_holder(site: Site, node: s.Hook | s.Modifier, heard: Symbol, position
 
 def _stat(site: Site, pack: Unit, ref: s.Ref) -> Symbol | None:
     context, name = site.context, ref.last.text
-    if not context.symbols.matches(pack, ref, among("stat")) and ref.last.key in fields_below(context, THING):
+    if found := context.symbols.matches(pack, ref, among("stat")):
+        return context.symbols.single(found, ref.span)
+    if ref.last.key in fields_below(context, THING):
         help = f"declare `stat {name} (who: thing) = who.{name}`, and have your rules read `{name}(who)`"
         context.report.error(
             "wrong-type", f"`{name}` is a field, and only a stat can be modified", ref.span, help
         )
-        return None
-    return context.symbols.find(pack, ref, among("stat"), "stat")
+    else:
+        context.symbols.missing(pack, ref, among("stat"), "stat")
+    return None
 
 
 def _modifier(site: Site, pack: Unit, node: s.Modifier) -> Clause | None:

@@ -61,7 +61,7 @@ class _Lowering:
         self.instructions: list[code.Instruction] = []
         self.place: Place | None = None
         self.span: Span
-        self.exits: list[list[int]] = []  # for each loop under way, the jumps that leave it
+        self.exits: list[int] = []  # the jumps that leave the innermost loop
 
     @property
     def is_open(self) -> bool:
@@ -101,14 +101,15 @@ class _Lowering:
             case typed.While():
                 start, place = len(self.instructions), self.place
                 leave = self.emit(code.Branch, self.value(statement.value), target=0)
-                exits = [leave]
-                self.exits += [exits] * statement.is_written
+                outer, exits = self.exits, [leave]
+                self.exits = exits if statement.is_written else outer
                 self.block(statement.body)
                 self.place = place
                 self.emit(code.Jump, target=start)
-                self.land(*(self.exits.pop() if statement.is_written else exits))
+                self.land(*exits)
+                self.exits = outer
             case typed.Leave():
-                self.exits[-1].append(self.emit(code.Jump, target=0))
+                self.exits.append(self.emit(code.Jump, target=0))
             case typed.Switch():
                 switch = self.emit(code.Switch, self.value(statement.value), targets=())
                 targets, ends = [], []

@@ -13,14 +13,7 @@ _ENDINGS = {".html": False, ".htm": False, ".md": True, ".markdown": True}
 
 
 @click.command(short_help="Turn a pack into its rulebook.")
-@click.argument(
-    "packs",
-    nargs=-1,
-    required=True,
-    metavar="PACK",
-    callback=options.located,
-    shell_complete=options.complete_pack,
-)
+@options.named_packs("PACK")
 @click.option(
     "--output",
     "-o",

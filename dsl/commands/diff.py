@@ -16,14 +16,7 @@ from . import options
 
 
 @click.command(short_help="Say what changed in the game between two versions of a pack.")
-@click.argument(
-    "packs",
-    nargs=-1,
-    required=True,
-    metavar="[OLD] NEW",
-    callback=options.located,
-    shell_complete=options.complete_pack,
-)
+@options.named_packs("[OLD] NEW")
 @click.option("--odds", "texts", multiple=True, metavar="EXPR", help="Also compare these odds. May repeat.")
 @options.choose
 @options.prefer

@@ -98,6 +98,12 @@ prefer: Decorator = click.option(
 json: Decorator = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
 
 
+def named_packs(metavar: str) -> Decorator:
+    return click.argument(
+        "packs", nargs=-1, required=True, metavar=metavar, callback=located, shell_complete=complete_pack
+    )
+
+
 def load(packs: Sequence[Path], entries: Sequence[Entry], as_json: bool) -> tuple[Game, Compiled]:
     compiled = library.compile_together(packs, entries, examples=False)
     if compiled.game is None:

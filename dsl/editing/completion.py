@@ -10,6 +10,7 @@ from ...compiler.naming.shapes import fields_below, fields_of, kind_of, paramete
 from ...compiler.naming.symbols import Symbol, among
 from ...compiler.types import THING, TRUTH, WRITTEN, Kind, ListOf, Type
 from ...grammar.source import LOOKALIKES, fold
+from ...runtime.model import OWN_MOMENTS
 from .. import library
 from .workspace import Analysis
 
@@ -183,9 +184,7 @@ class _Place:
         ):
             return [*_keywords([*WRITTEN, "list of"]), *self._declared("kind", "names")]
         if re.fullmatch("(on|before|signal) ", last):
-            moments = _keywords(
-                ("apply", "renew", "expire", "overcome", "end") if last == "on " and not self.is_top else ()
-            )
+            moments = _keywords(OWN_MOMENTS if last == "on " and not self.is_top else ())
             return [*self._declared("event"), *moments]
         if last == "modify ":
             return self._declared("stat")

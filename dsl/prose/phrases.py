@@ -36,10 +36,8 @@ def given(voice: Voice, symbol: Symbol, arguments: Sequence[s.Node]) -> dict[str
     for node in arguments:
         free = [one.node for one in parameters_of(voice.context, symbol) if one.name not in found]
         if isinstance(node, s.Argument):
-            label, node = node.label.key, node.value
-            free = [one for one in free if one.word and one.word.key == label] or [
-                one for one in free if one.name.key == label
-            ]
+            meant, node = voice.context.mentions.get(node.label.span), node.value
+            free = [one for one in free if one.span == meant]
         found |= {one.name.key: node for one in free[:1]}
     return found
 

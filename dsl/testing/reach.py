@@ -28,7 +28,7 @@ def unreached(compiled: Compiled, reached: set[Place]) -> list[Unreached]:
         if not any(place_of(sign.span)[:3] in starts for sign in signs)
     ]
     # It goes without saying that an option which is never bought runs no hook.
-    implied = {id(hook) for node, _ in missed for hook in walk([node]) if isinstance(node, s.Option)}
+    implied = {id(hook) for node, _ in missed if isinstance(node, s.Option) for hook in walk([node])}
     return sorted(one for node, one in missed if not (isinstance(node, s.Hook) and id(node) in implied))
 
 
