@@ -11,6 +11,7 @@ from hashlib import sha256
 from pathlib import Path
 
 import pytest
+from releases.corrections import excused_snapshots
 from releases.surface import surface
 from rulebrew import dsl
 
@@ -58,8 +59,10 @@ def test_every_name_is_still_there(path):
 
 @each("*/packs/*.rules")
 def test_a_pack_passes_its_examples_and_snapshots(path, command):
-    tested = command("test", path, "--json")
-    assert {one["state"] for one in tested["snapshots"]} == {"same"}
+    excused = excused_snapshots(path.relative_to(HERE).as_posix())
+    tested = command("test", path, "--json", status=1 if excused else 0)
+    assert (tested["failed"], tested["diagnostics"], bool(tested["snapshots"])) == (0, [], True)
+    assert {snapshot["name"] for snapshot in tested["snapshots"] if snapshot["state"] != "same"} == excused
 
 
 @entries("saves.json")
