@@ -12,14 +12,14 @@ from ..grammar import syntax as s
 from ..grammar.parser import parse_entry
 from ..grammar.source import Mistake, Source, Span
 from ..runtime.errors import RuleError
-from ..runtime.game import Game
-from ..runtime.machine import too_deep
+from ..runtime.machine.game import Game
+from ..runtime.machine.interpreter import too_deep
 from ..runtime.model import Pack, Program
 from .context import Context
 from .declarations import clauses, examples, rules, things, trees
 from .diagnostics import Diagnostic, Report
 from .loading.bundles import BundleLoader, bundle
-from .loading.packs import Loader, Shelf, Unit
+from .loading.packs import PackLoader, PackSource, Unit
 from .lowering.instructions import Procedures
 from .lowering.purity import Purity, check_calculations
 from .naming.symbols import Symbol
@@ -77,16 +77,16 @@ class Compiled:
 
 
 def compile_packs(
-    paths: Sequence[Path], shelf: Shelf, entries: Sequence[Entry] = (), *, examples: bool = True
+    paths: Sequence[Path], shelf: PackSource, entries: Sequence[Entry] = (), *, examples: bool = True
 ) -> Compiled:
     """Compile the packs at `paths` together. The examples of the packs that they use are left out."""
-    loader = Loader(shelf, Report())
+    loader = PackLoader(shelf, Report())
     return _compile(loader, loader.load(paths, examples=examples), entries, examples)
 
 
-def errors_in(path: Path, file: Path, shelf: Shelf) -> tuple[Diagnostic, ...]:
+def errors_in(path: Path, file: Path, shelf: PackSource) -> tuple[Diagnostic, ...]:
     """A quick first look at one file of a pack: only its declarations, and what they need, are checked."""
-    loader = Loader(shelf, report := Report())
+    loader = PackLoader(shelf, report := Report())
     (unit,) = loader.load([path], examples=True)
     context = Context([*loader.units(), Unit(Pack(name=_COMMAND), [])], report, loader.offered_by)
     names = {name for name, one in unit.paths.items() if one.resolve() == file}
@@ -94,13 +94,13 @@ def errors_in(path: Path, file: Path, shelf: Shelf) -> tuple[Diagnostic, ...]:
     return tuple(one for one in report.sorted() if one.place and one.place.file in names)
 
 
-def compile_sources(sources: Any, shelf: Shelf, entries: Sequence[Entry] = ()) -> Compiled:
+def compile_sources(sources: Any, shelf: PackSource, entries: Sequence[Entry] = ()) -> Compiled:
     """Compile `Compiled.sources` again, with no pack read from disk. Raises ValueError if it is damaged."""
     loader = BundleLoader(shelf, Report())
     return _compile(loader, loader.unpack(sources), entries, False)
 
 
-def _compile(loader: Loader, given: list[Unit], entries: Sequence[Entry], examples: bool) -> Compiled:
+def _compile(loader: PackLoader, given: list[Unit], entries: Sequence[Entry], examples: bool) -> Compiled:
     report = loader.report
     command = Unit(Pack(name=_COMMAND), [])
     for unit in (loader.built_in, *given):

@@ -8,8 +8,7 @@ from typing import Any, NamedTuple, TypeVar
 
 from ..grammar import syntax as s
 from ..grammar.source import Span
-from ..runtime import code
-from ..runtime.model import Blueprint, Clause, Declaration, Example
+from ..runtime.model import Blueprint, Clause, Declaration, Example, code
 from .diagnostics import Report
 from .loading.packs import Unit
 from .naming.symbols import Symbol, Symbols

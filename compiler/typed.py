@@ -10,8 +10,8 @@ from collections.abc import Iterator, Sequence
 from attrs import Factory, define, frozen
 
 from ..grammar.source import Span
-from ..runtime import code
-from ..runtime.code import Expr, apply, const, local
+from ..runtime.model import code
+from ..runtime.model.code import Expr, apply, const, local
 
 
 @frozen

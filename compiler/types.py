@@ -6,10 +6,9 @@ from typing import NamedTuple
 
 from attrs import field, frozen
 
-from ..grammar.spelling import Mend
-from ..runtime import code
-from ..runtime.dice import Dice
-from ..runtime.model import BUILT_IN
+from ..grammar.spelling import Fix
+from ..runtime.dice.notation import Dice
+from ..runtime.model import BUILT_IN, code
 from .diagnostics import with_article
 
 
@@ -162,7 +161,7 @@ def mismatch(have: Type, wanted: Type, written: str) -> tuple[str, str]:
         return f"{shown} gives no result, so it cannot be used as a value", "give that rule a `result` line"
     if have is DICE and wanted is NUMBER:
         rolled = f"roll ({written})" if " " in written else f"roll {written}"
-        return f"{shown} is dice that nobody has rolled, but a number is needed", Mend(
+        return f"{shown} is dice that nobody has rolled, but a number is needed", Fix(
             f"write `{rolled}`", rolled
         )
     if isinstance(have, Kind) and isinstance(wanted, Kind) and have.name == wanted.name:

@@ -13,11 +13,11 @@ from .. import content
 from ..compiler.compile import Compiled, Entry, compile_packs, compile_sources, errors_in
 from ..compiler.diagnostics import Diagnostic, did_you_mean, listed
 from ..compiler.folders import holds_rules, is_rules_file, rules_files
-from ..compiler.loading.packs import Shelf, shipped_packs
+from ..compiler.loading.packs import PackSource, shipped_packs
 from . import cache
 
 SHIPPED = Path(content.__file__).parent
-SHELF = Shelf(SHIPPED, cache.parse)
+SOURCE = PackSource(SHIPPED, cache.parse)
 
 
 class UnknownPackError(Exception):
@@ -86,19 +86,19 @@ def compile_together(
     """`edited` holds texts that stand in for files, by their resolved paths."""
     with _without_collecting():
         return compile_packs(
-            paths, evolve(SHELF, edited=edited or {}, within=within), entries, examples=examples
+            paths, evolve(SOURCE, edited=edited or {}, within=within), entries, examples=examples
         )
 
 
 def first_errors(pack: Path, file: Path, edited: Mapping[Path, str]) -> tuple[Diagnostic, ...]:
     with _without_collecting():
-        return errors_in(pack, file, evolve(SHELF, edited=edited))
+        return errors_in(pack, file, evolve(SOURCE, edited=edited))
 
 
 def compile_saved(sources: Any, entries: Sequence[Entry] = ()) -> Compiled:
     """From `Compiled.sources`. Raises ValueError if they are damaged."""
     with _without_collecting():
-        return compile_sources(sources, SHELF, entries)
+        return compile_sources(sources, SOURCE, entries)
 
 
 @contextmanager

@@ -7,15 +7,15 @@ from typing import Any
 from attrs import evolve, frozen
 
 from ..compiler.diagnostics import did_you_mean, listed
-from ..runtime.answers import Script, name_of
 from ..runtime.errors import RuleError
-from ..runtime.game import Game
-from ..runtime.log import Log
-from ..runtime.machine import Machine
+from ..runtime.machine.answers import Script, name_of
+from ..runtime.machine.game import Game
+from ..runtime.machine.interpreter import Machine
+from ..runtime.machine.log import Log
+from ..runtime.machine.requests import Measure
 from ..runtime.model import Example
-from ..runtime.odds import Odds, measure
-from ..runtime.play import TypedDice, play, seeded
-from ..runtime.requests import Measure
+from ..runtime.odds.exact import Odds, measure
+from ..runtime.play.driver import TypedDice, play, seeded
 
 
 @frozen

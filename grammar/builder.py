@@ -279,8 +279,8 @@ class Builder(Transformer):
     def body(self, content: Nodes | s.Node) -> Nodes:
         return (content,) if isinstance(content, s.Node) else content
 
-    def rider(self, sentence: s.Sentence, *lines: Any) -> s.Node:
-        return s.Rider(sentence.span, sentence, _block(*lines))
+    def anonymous_trait(self, sentence: s.Sentence, *lines: Any) -> s.Node:
+        return s.AnonymousTrait(sentence.span, sentence, _block(*lines))
 
     def if_(self, *parts: Any) -> s.Node:
         branches = tuple(zip(parts[:-1:2], parts[1::2], strict=True))

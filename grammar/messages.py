@@ -3,10 +3,10 @@
 from collections.abc import Callable, Sequence
 from itertools import takewhile
 
-from .habits import Habit, habit_in
+from .common_mistakes import CommonMistake, habit_in
 from .lexer import Token
 from .source import Mistake
-from .spelling import Mend, near, respelling
+from .spelling import Fix, near, respelling
 
 # The first word of a line, what that line is called, and a right one.
 FORMS = {
@@ -125,7 +125,7 @@ def _place(above: Sequence[Line]) -> str:
     return "thing" if above[-1][0].key == "give" else "rule"
 
 
-def _habit(place: str, before: Line, rest: Line) -> Habit | None:
+def _habit(place: str, before: Line, rest: Line) -> CommonMistake | None:
     if len(before) + len(rest) > _LONGEST_OUTLINE:
         return None
     first, second = (
@@ -182,11 +182,11 @@ def _mend(token: Token, line: Line, expected: set[str], is_last: bool) -> str:
     if opener.key in ("every", "any") or (opener is token and token.key == "if" and line):
         return f"put the whole of `{opener.text} …` in brackets"
     if token.key == "=" and "is" in expected:
-        return Mend("write `is` to compare", "is")
+        return Fix("write `is` to compare", "is")
     if token.key == ":" and "_NL" in expected:
         if "," in expected:
-            return Mend("write a comma here, or nothing if a block follows", "" if is_last else ",")
-        return Mend("leave out the colon", "", is_certain=is_last)
+            return Fix("write a comma here, or nothing if a block follows", "" if is_last else ",")
+        return Fix("leave out the colon", "", is_certain=is_last)
     if token.type == "WORD":
         keywords = [word for word in expected if word.islower() and len(word) > 2]
         if close := near(token.key, keywords, cutoff=0.75):

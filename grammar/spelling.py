@@ -7,7 +7,7 @@ from difflib import get_close_matches
 _SHORTEST_CERTAIN = 4
 
 
-class Mend(str):
+class Fix(str):
     """A help text that can also be carried out, by writing `new` at the end of what is marked.
 
     It takes the place of `old`, or of all that is marked. `check --fix` applies only one that `is_certain`.
@@ -17,7 +17,7 @@ class Mend(str):
     old: str | None
     is_certain: bool
 
-    def __new__(cls, help: str, new: str, old: str | None = None, *, is_certain: bool = True) -> "Mend":
+    def __new__(cls, help: str, new: str, old: str | None = None, *, is_certain: bool = True) -> "Fix":
         mend = super().__new__(cls, help)
         mend.new, mend.old, mend.is_certain = new, old, is_certain
         return mend
@@ -30,10 +30,10 @@ def near(word: str, known: Iterable[str], cutoff: float = 0.7) -> list[str]:
     return [one for one in others if one in swaps] or get_close_matches(word, others, cutoff=cutoff)
 
 
-def respelling(word: str, close: list[str], more: str = "") -> Mend:
+def respelling(word: str, close: list[str], more: str = "") -> Fix:
     """The first of the `close` words. It is certain if it is the only one, and a single slip away."""
     is_certain = len(close) == 1 and len(word) >= _SHORTEST_CERTAIN and _is_one_slip(word, close[0])
-    return Mend(f"did you mean `{close[0]}`?{more}", close[0], word, is_certain=is_certain)
+    return Fix(f"did you mean `{close[0]}`?{more}", close[0], word, is_certain=is_certain)
 
 
 def _is_one_slip(word: str, meant: str) -> bool:

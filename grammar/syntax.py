@@ -10,6 +10,7 @@ from attrs import field, fields, frozen
 from .source import Span
 
 _Class = TypeVar("_Class", bound=type)
+_RELEASED_NAMES = {"AnonymousTrait": "Rider"}
 
 
 @dataclass_transform(frozen_default=True, field_specifiers=(field,))
@@ -37,7 +38,9 @@ class Node:
         return hash(self.parts_compared())
 
     def __repr__(self) -> str:
-        return f"{type(self).__name__}{self.parts_compared()}"
+        """Top-level hooks and `extend` blocks take their turns in the order of this text, so it is frozen."""
+        name = type(self).__name__
+        return f"{_RELEASED_NAMES.get(name, name)}{self.parts_compared()}"
 
 
 # Expressions
@@ -202,7 +205,7 @@ class Sentence(Node):
 
 
 @_node
-class Rider(Node):
+class AnonymousTrait(Node):
     """`give target until …` above the hooks and modifiers of a trait with no name."""
 
     sentence: Sentence

@@ -15,7 +15,7 @@ def lines(nodes: Iterable[s.Node]) -> Iterator[str]:
     for node in nodes:
         for heading, body in _clauses(node):
             inner = list(lines(body))
-            if len(inner) == 1 and not isinstance(node, s.Rider | s.Choose):
+            if len(inner) == 1 and not isinstance(node, s.AnonymousTrait | s.Choose):
                 yield f"{heading}{' ' if isinstance(node, s.Row) else ', '}{inner[0]}"
             else:
                 yield from (heading, *(f"  {line}" for line in inner))
@@ -45,7 +45,7 @@ def _clauses(node: s.Node) -> list[tuple[str, tuple[s.Node, ...]]]:
             return [
                 (f"{moment} {written(node.event)}{_whose(node.whose)}{_after('if', node.guard)}", node.body)
             ]
-        case s.Rider():
+        case s.AnonymousTrait():
             return [(written(node.sentence), node.block.lines)]
         case s.Choose():
             return [(_chooser(node) + (f" {written(node.count)}" if node.count else ""), node.answers)]

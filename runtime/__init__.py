@@ -1,4 +1,4 @@
 """What a compiled pack is, and how it runs.
 
-Read `model` and `code` (the data), then `machine` (the interpreter), then `play` (a driver).
+Read `model` (the data), then `machine` (the interpreter), then `play` (a driver).
 """

@@ -7,7 +7,7 @@ import pytest
 from rulebrew.compiler.compile import Entry
 from rulebrew.dsl import library
 from rulebrew.dsl.running import run_once
-from rulebrew.runtime.answers import Script
+from rulebrew.runtime.machine.answers import Script
 
 BASE = """
 kind creature

@@ -6,9 +6,8 @@ from collections.abc import Sequence
 
 from ...grammar import syntax as s
 from ...grammar.source import Span
-from ...runtime import code
-from ...runtime.code import Expr, apply, const
-from ...runtime.model import BUILT_IN
+from ...runtime.model import BUILT_IN, code
+from ...runtime.model.code import Expr, apply, const
 from .. import typed
 from ..context import Context, once
 from ..declarations import rules

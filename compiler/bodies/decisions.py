@@ -3,10 +3,9 @@
 from __future__ import annotations
 
 from ...grammar import syntax as s
-from ...runtime import code
-from ...runtime.code import Expr, apply, const, local
-from ...runtime.model import BUILT_IN
-from ...runtime.requests import Answer
+from ...runtime.machine.requests import Answer
+from ...runtime.model import BUILT_IN, code
+from ...runtime.model.code import Expr, apply, const, local
 from .. import typed
 from ..naming.symbols import among
 from ..typed import Block

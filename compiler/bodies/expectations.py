@@ -7,8 +7,8 @@ from fractions import Fraction
 from attrs import evolve
 
 from ...grammar import syntax as s
-from ...runtime import code
-from ...runtime.code import Expr, apply, const, local
+from ...runtime.model import code
+from ...runtime.model.code import Expr, apply, const, local
 from .. import typed
 from ..typed import Block
 from ..types import MEASURE, NUMBER, TRUTH, Kind, Typed

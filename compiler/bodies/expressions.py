@@ -7,10 +7,10 @@ from collections.abc import Sequence
 from attrs import evolve
 
 from ...grammar import syntax as s
-from ...runtime import code, dice
-from ...runtime.code import Expr, apply, const, local
+from ...runtime.dice import notation
 from ...runtime.errors import RuleError
-from ...runtime.model import BUILT_IN
+from ...runtime.model import BUILT_IN, code
+from ...runtime.model.code import Expr, apply, const, local
 from .. import typed
 from ..context import Test
 from ..naming.shapes import kind_of
@@ -146,7 +146,7 @@ def _dice(scope: Scope, node: s.Dice) -> Typed:
     if any(one is code.NONE for one in values):
         return Typed(code.NONE, DICE)
     try:
-        dice.check_spelling(node.notation)
+        notation.check_spelling(node.notation)
     except RuleError as error:
         return scope.error(error.code, error.message, node.span, error.help)
     return Typed(operators.folded(scope, node, "dice", const(node.notation), *values), DICE)
@@ -232,7 +232,7 @@ def ranked(scope: Scope, found: Typed, node: s.Node) -> Typed:
     return found
 
 
-def plain(select: code.Select) -> Expr:
+def simplified(select: code.Select) -> Expr:
     """The list itself, when nothing is left out, sorted or changed."""
     return select.operands[0] if select.operands[1:] == (code.TRUE, code.NONE, local(select.slot)) else select
 
@@ -248,4 +248,4 @@ def _query(scope: Scope, node: s.Query, wanted: Type | None) -> Typed:
     if node.giving:
         result = value(inner, node.giving, wanted)
         select, type = evolve(select, operands=(*select.operands[:3], result.expr)), result.type
-    return Typed(plain(select), ListOf(type))
+    return Typed(simplified(select), ListOf(type))

@@ -6,9 +6,8 @@ from attrs import evolve
 
 from ...grammar import syntax as s
 from ...grammar.source import Span
-from ...runtime import code
-from ...runtime.code import apply, const, local
-from ...runtime.model import BUILT_IN
+from ...runtime.model import BUILT_IN, code
+from ...runtime.model.code import apply, const, local
 from .. import typed
 from ..diagnostics import did_you_mean, listed
 from ..naming.symbols import among

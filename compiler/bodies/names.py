@@ -3,10 +3,9 @@
 from __future__ import annotations
 
 from ...grammar import syntax as s
-from ...grammar.spelling import Mend
-from ...runtime import code
-from ...runtime.code import Expr, apply, const
-from ...runtime.model import BUILT_IN
+from ...grammar.spelling import Fix
+from ...runtime.model import BUILT_IN, code
+from ...runtime.model.code import Expr, apply, const
 from ..diagnostics import did_you_mean, listed, one_of, with_article
 from ..naming.options import options_of
 from ..naming.shapes import Field, fields_below, fields_of, is_misdeclared, kind_of, shape_of
@@ -121,7 +120,7 @@ def _likely_meant(scope: Scope, name: s.Name) -> str:
         return "a `let` lasts until its block ends; put one above the block, and `set` the name inside it"
     if name.key in ("yes", "no"):
         truth = "true" if name.key == "yes" else "false"
-        return Mend(f"write `{truth}`", truth)
+        return Fix(f"write `{truth}`", truth)
     owners = (
         f"{word}.{name.text}"
         for word, one in scope.variables.items()
@@ -238,7 +237,7 @@ def _no_field(scope: Scope, kind: Kind, node: s.Member, also: list[str]) -> Type
     elif name.key in calls.ASPECTS:
         help = f"say of which trait: `{owner}.{name.text}(…)`"
     elif first in known and second in scope.words():
-        help = Mend(
+        help = Fix(
             f"to subtract, put spaces around the minus: `{owner}.{first} - {second}`", f"{first} - {second}"
         )
     subject = f"`{owner}`" if kind.key == f"{BUILT_IN}.thing" else with_article(kind.name).capitalize()

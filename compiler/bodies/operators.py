@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from ...grammar import syntax as s
-from ...runtime import code
-from ...runtime.code import Expr, apply, const
 from ...runtime.errors import RuleError, capital
-from ...runtime.operations import OPERATIONS
+from ...runtime.machine.operations import OPERATIONS
+from ...runtime.model import code
+from ...runtime.model.code import Expr, apply, const
 from ..naming.symbols import as_ref
 from ..types import (
     DICE,

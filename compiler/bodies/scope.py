@@ -8,8 +8,8 @@ from attrs import Factory, define
 
 from ...grammar import syntax as s
 from ...grammar.source import Span
-from ...runtime import code
-from ...runtime.code import HELD, HOLDER, Expr, apply, const, local
+from ...runtime.model import code
+from ...runtime.model.code import HELD, HOLDER, Expr, apply, const, local
 from .. import typed
 from ..context import Context
 from ..loading.packs import Unit

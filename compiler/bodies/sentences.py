@@ -5,11 +5,10 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from ...grammar import syntax as s
-from ...runtime import code
-from ...runtime.code import HOLDER, Expr, apply, const, local
-from ...runtime.model import BUILT_IN
+from ...runtime.model import BUILT_IN, code
+from ...runtime.model.code import HOLDER, Expr, apply, const, local
 from .. import typed
-from ..declarations import riders
+from ..declarations import anonymous_traits
 from ..naming.symbols import Symbol, among, as_ref
 from ..typed import Block
 from ..types import BROKEN, NOTHING, TEXT, THING, Typed
@@ -194,7 +193,7 @@ def step(scope: Scope, node: s.Step) -> Block:
     return [typed.Set(node.span, bound(bindings, one)), *[typed.Set(node.span, one)] * (node.count - 1)]
 
 
-def rider(scope: Scope, node: s.Rider) -> Block:
+def anonymous_trait(scope: Scope, node: s.AnonymousTrait) -> Block:
     """`give WHO until …` above a block: the block is a trait with no name."""
     said = node.sentence
     found = scope.context.symbols.matches(scope.pack, said.verb, among("rule"))
@@ -203,5 +202,8 @@ def rider(scope: Scope, node: s.Rider) -> Block:
         scope.error("syntax", "The lines below this sentence are indented under it", said.span, help)
         return []
     return [
-        typed.Set(node.span, called(scope, said, for_value=False, given={0: riders.trait(scope, node)}).expr)
+        typed.Set(
+            node.span,
+            called(scope, said, for_value=False, given={0: anonymous_traits.trait(scope, node)}).expr,
+        )
     ]

@@ -5,9 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable
 
 from ...grammar import syntax as s
-from ...runtime import code
-from ...runtime.code import HELD, Expr, apply, const, local
-from ...runtime.model import BUILT_IN
+from ...runtime.model import BUILT_IN, code
+from ...runtime.model.code import HELD, Expr, apply, const, local
 from .. import typed
 from ..naming.shapes import resolve_type
 from ..typed import Block
@@ -37,8 +36,8 @@ def statement(scope: Scope, node: s.Node) -> Block:
             return sentences.sentence(scope, node)
         case s.Step():
             return sentences.step(scope, node)
-        case s.Rider():
-            return sentences.rider(scope, node)
+        case s.AnonymousTrait():
+            return sentences.anonymous_trait(scope, node)
         case s.Let():
             type = node.type and resolve_type(scope.context, scope.pack, node.type)
             value = (
@@ -70,7 +69,11 @@ def statement(scope: Scope, node: s.Node) -> Block:
         case s.ForEach():
             inner, select, _ = expressions.selection(scope, node.selection)
             return typed.loop_over(
-                span, expressions.plain(select), scope.body.slot(), select.slot, _loop_body(inner, node.body)
+                span,
+                expressions.simplified(select),
+                scope.body.slot(),
+                select.slot,
+                _loop_body(inner, node.body),
             )
         case s.Choose():
             return decisions.choose(scope, node)

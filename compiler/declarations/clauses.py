@@ -9,8 +9,8 @@ from typing import Any
 from attrs import Factory, define
 
 from ...grammar import syntax as s
-from ...runtime.code import Expr, apply, const, local
 from ...runtime.model import ANYONE, BEFORE, LASTS, OWN_MOMENTS, Clause, Hook, Modifier
+from ...runtime.model.code import Expr, apply, const, local
 from .. import typed
 from ..bodies import calls, expressions, names, statements
 from ..bodies.scope import Owner, Scope, aspect_of_held

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from itertools import pairwise
 
 from ...grammar.source import Span
-from ...runtime.dice import Dice, Pool
+from ...runtime.dice.notation import Dice, Pool
 from ...runtime.model import Band
 from ..diagnostics import Report
 

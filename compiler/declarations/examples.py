@@ -7,7 +7,8 @@ from typing import Any
 from ...grammar import syntax as s
 from ...grammar.unparsing import written
 from ...grammar.walking import walk
-from ...runtime import code, model
+from ...runtime import model
+from ...runtime.model import code
 from .. import typed
 from ..bodies import calls, expressions, functions, names, sentences, statements
 from ..bodies.scope import Scope

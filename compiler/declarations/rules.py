@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from ...grammar import syntax as s
-from ...runtime import code, model
-from ...runtime.code import apply, const, local
-from ...runtime.model import BEFORE
+from ...runtime import model
+from ...runtime.model import BEFORE, code
+from ...runtime.model.code import apply, const, local
 from .. import typed
 from ..bodies import calls, expressions, statements
 from ..bodies.scope import Scope

@@ -8,9 +8,10 @@ from attrs import evolve
 
 from ...grammar import syntax as s
 from ...grammar.source import Span
-from ...grammar.spelling import Mend
-from ...runtime import code, model
-from ...runtime.code import Expr, apply, const, local
+from ...grammar.spelling import Fix
+from ...runtime import model
+from ...runtime.model import code
+from ...runtime.model.code import Expr, apply, const, local
 from .. import typed
 from ..bodies import expressions, names, statements
 from ..bodies.scope import Scope
@@ -172,7 +173,7 @@ class _Table:
                 return model.Band(node.low, node.high)
             meant = str(model.Band(node.high, node.low))
             scope.error(
-                "reversed-row", "This range runs backwards", node.span, Mend(f"write `{meant}`", meant)
+                "reversed-row", "This range runs backwards", node.span, Fix(f"write `{meant}`", meant)
             )
         elif isinstance(node, s.Ref) and type is TRUTH and node.last.key in ("true", "false"):
             return node.last.key == "true"

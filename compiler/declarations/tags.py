@@ -5,7 +5,8 @@ from __future__ import annotations
 from attrs import evolve
 
 from ...grammar import syntax as s
-from ...runtime import code, model
+from ...runtime import model
+from ...runtime.model import code
 from ..bodies import expressions
 from ..context import Context
 from ..diagnostics import place_of

@@ -5,9 +5,9 @@ from __future__ import annotations
 from typing import Any
 
 from ...grammar import syntax as s
-from ...runtime import code, model
-from ...runtime.code import Expr, apply, const, local
-from ...runtime.model import BUILT_IN
+from ...runtime import model
+from ...runtime.model import BUILT_IN, code
+from ...runtime.model.code import Expr, apply, const, local
 from .. import typed
 from ..bodies import expressions, names
 from ..bodies.scope import Scope

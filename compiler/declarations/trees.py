@@ -7,7 +7,7 @@ from typing import NamedTuple
 from ...grammar import syntax as s
 from ...grammar.source import Span
 from ...runtime import model
-from ...runtime.code import apply, const, local
+from ...runtime.model.code import apply, const, local
 from .. import typed
 from ..bodies import names, sentences
 from ..bodies.scope import Scope

@@ -14,7 +14,7 @@ from .. import lints
 from ..compile import Compiled
 from ..diagnostics import Diagnostic, in_order, place_of
 from . import allowances, pack_checks
-from .survey import Survey
+from .context import LintContext
 
 
 @frozen
@@ -34,14 +34,14 @@ def lint(compiled: Compiled) -> Linted:
     if compiled.game is None:
         return Linted(compiled.diagnostics)
     context = compiled.context
-    survey = Survey(context, compiled.game, compiled.own)
+    survey = LintContext(context, compiled.game, compiled.own)
     found = dict.fromkeys([*_run_lints(survey), *pack_checks.run(survey)])
     names = [*all_lints(), *(symbol.name.key for symbol in context.checks)]
     standing, allowed = allowances.apply(survey.own, in_order(found), names)
     return Linted(in_order([*compiled.diagnostics, *standing]), tuple(allowed))
 
 
-def _run_lints(survey: Survey) -> Iterator[Diagnostic]:
+def _run_lints(survey: LintContext) -> Iterator[Diagnostic]:
     for name, module in all_lints().items():
         for where, message, help, related, severity in module.check(survey):
             if survey.is_own(where):

@@ -5,12 +5,12 @@ from typing import NamedTuple
 from ...grammar import syntax as s
 from ...grammar.source import Span
 from ...runtime.errors import RuleError
+from ...runtime.machine.things import Thing
+from ...runtime.machine.world import World
 from ...runtime.model import Action, Effect
-from ...runtime.things import Thing
-from ...runtime.world import World
 from ..context import once
 from ..naming.symbols import Symbol
-from .survey import Survey
+from .context import LintContext
 
 
 class Line(NamedTuple):
@@ -23,7 +23,7 @@ class Line(NamedTuple):
 
 
 @once
-def actions(survey: Survey) -> list[tuple[Action, list[Line]]]:
+def actions(survey: LintContext) -> list[tuple[Action, list[Line]]]:
     """Every pack's, since an author's change to an effect can break another pack's action."""
     if not any(survey.declared(Action)) and not any(survey.declared(Effect)):
         return []
@@ -37,7 +37,7 @@ def actions(survey: Survey) -> list[tuple[Action, list[Line]]]:
     return found
 
 
-def _lines(survey: Survey, key: str) -> list[Line]:
+def _lines(survey: LintContext, key: str) -> list[Line]:
     world, symbols = World(survey.game), survey.context.symbols.by_key
     written = [line for _, line in symbols[key].lines() if isinstance(line, s.ActionLine)]
     lines = []

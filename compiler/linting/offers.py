@@ -16,7 +16,7 @@ from ..loading.packs import Unit
 from ..naming.options import options_of, upgrades_of
 from ..naming.shapes import shape_of
 from ..naming.symbols import Symbol
-from .survey import Survey
+from .context import LintContext
 
 _PLAIN_DICE = re.compile(r"(\d*)d(\d+)")
 
@@ -55,7 +55,7 @@ class Offer(NamedTuple):
 
 
 @once
-def offers(survey: Survey) -> list[Offer]:
+def offers(survey: LintContext) -> list[Offer]:
     """The options and upgrades of every tag, if the author has written any."""
     if not survey.nodes(s.Option):
         return []
@@ -89,7 +89,9 @@ def offers(survey: Survey) -> list[Offer]:
     return sorted(found, key=lambda one: (one.pack.rank, one.node.span.source.name, one.node.span.line))
 
 
-def _deeds(survey: Survey, tag: Symbol, pack: Unit, lines: list[s.Hook | s.Modifier]) -> tuple[Deed, ...]:
+def _deeds(
+    survey: LintContext, tag: Symbol, pack: Unit, lines: list[s.Hook | s.Modifier]
+) -> tuple[Deed, ...]:
     own_words = {"this", *shape_of(survey.context, tag).fields}
     deeds: list[Deed] = []
     for line in lines:
@@ -156,7 +158,7 @@ def _outline(node: s.Node) -> tuple[Any, tuple[int, ...]]:
 
 
 @once
-def followers(survey: Survey, event: str) -> frozenset[str]:
+def followers(survey: LintContext, event: str) -> frozenset[str]:
     """The events that are signalled whenever this one is, as `attacked` might follow every `hit`."""
     context = survey.context
 

@@ -3,18 +3,18 @@
 from collections.abc import Iterator
 
 from ...runtime.errors import RuleError
-from ...runtime.log import Log
-from ...runtime.machine import Machine
-from ...runtime.requests import Done
-from ...runtime.things import Thing
+from ...runtime.machine.interpreter import Machine
+from ...runtime.machine.log import Log
+from ...runtime.machine.requests import Done
+from ...runtime.machine.things import Thing
 from ..diagnostics import Diagnostic, place_of
 from ..naming.shapes import parameters_of
 from ..naming.symbols import Symbol
 from ..types import Kind
-from .survey import Survey
+from .context import LintContext
 
 
-def run(survey: Survey) -> Iterator[Diagnostic]:
+def run(survey: LintContext) -> Iterator[Diagnostic]:
     for check, severity in survey.context.checks.items():
         kind = parameters_of(survey.context, check)[0].type
         assert isinstance(kind, Kind)
@@ -37,7 +37,7 @@ def run(survey: Survey) -> Iterator[Diagnostic]:
                 break  # it would most likely fail, as slowly, on every other thing
 
 
-def _findings(survey: Survey, check: Symbol, thing: Thing) -> list[str]:
+def _findings(survey: LintContext, check: Symbol, thing: Thing) -> list[str]:
     """All that it says, and the reason if it refuses."""
     machine = Machine(survey.game, log := Log())
     refusal = []

@@ -8,9 +8,9 @@ from itertools import product
 from math import inf
 
 from ...grammar.syntax import OPPOSITE
-from ...runtime import code
-from ...runtime.code import Expr
-from ...runtime.dice import Dice
+from ...runtime.dice.notation import Dice
+from ...runtime.model import code
+from ...runtime.model.code import Expr
 from .. import typed
 from ..context import Context, once
 from ..declarations.coverage import totals

@@ -1,5 +1,5 @@
 """One lint a file, named for what it finds. Its docstring is the page that `rulebrew explain` prints.
 
-Each has a `SEVERITY`, and a `check` that takes a `linting.survey.Survey` and yields findings. Its fixture
+Each has a `SEVERITY`, and a `check` that takes a `LintContext` and yields findings. Its fixture
 is `tests/lints/NAME.rules`.
 """

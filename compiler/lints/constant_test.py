@@ -15,13 +15,13 @@ from collections.abc import Iterator
 from ...grammar import syntax as s
 from ...grammar.source import Span
 from ..context import Test
+from ..linting.context import Finding, LintContext
 from ..linting.reasoning import can_all_be
-from ..linting.survey import Finding, Survey
 
 SEVERITY = "warning"
 
 
-def check(survey: Survey) -> Iterator[Finding]:
+def check(survey: LintContext) -> Iterator[Finding]:
     on_purpose = {
         loop.test.span for _, loop in survey.nodes(s.While) if loop.test.span.text.casefold() == "true"
     }
@@ -32,7 +32,7 @@ def check(survey: Survey) -> Iterator[Finding]:
             yield from _judge(survey, test)
 
 
-def _judge(survey: Survey, test: Test) -> Iterator[Finding]:
+def _judge(survey: LintContext, test: Test) -> Iterator[Finding]:
     context = survey.context
     if not can_all_be(context, [(test.expr, True)]):
         yield Finding(

@@ -11,15 +11,15 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import Any
 
+from ..linting.context import Finding, LintContext
 from ..linting.offers import Deed, Offer, followers, offers
-from ..linting.survey import Finding, Survey
 
 SEVERITY = "warning"
 
 _MOST_RIVALS = 100  # of one form, the cheapest first, so that the time stays in step with the content
 
 
-def check(survey: Survey) -> Iterator[Finding]:
+def check(survey: LintContext) -> Iterator[Finding]:
     benefits = [offer for offer in offers(survey) if offer.node.cost > 0 and offer.deeds]
     own = [offer for offer in benefits if survey.is_own(offer.node.span) and offer.own_lines]
     forms = {offer.deeds[0].form for offer in own}
@@ -47,7 +47,7 @@ def check(survey: Survey) -> Iterator[Finding]:
                 break
 
 
-def _edges(survey: Survey, rival: Offer, offer: Offer, sold_alone: set[Any]) -> list[str]:
+def _edges(survey: LintContext, rival: Offer, offer: Offer, sold_alone: set[Any]) -> list[str]:
     """The ways in which the rival is better, or none if it is worse in any."""
     if (
         rival.cost > offer.cost
@@ -75,7 +75,7 @@ def _edges(survey: Survey, rival: Offer, offer: Offer, sold_alone: set[Any]) -> 
     return list(dict.fromkeys(edges + ["does more besides"] * bool(left)))
 
 
-def _gains(survey: Survey, better: Deed, deed: Deed) -> list[str] | None:
+def _gains(survey: LintContext, better: Deed, deed: Deed) -> list[str] | None:
     is_covered = better.channel == deed.channel or better.channel in followers(survey, deed.channel)
     if better.form != deed.form or not is_covered or better.guard not in (None, deed.guard):
         return None

@@ -8,13 +8,13 @@ pack it is a note: games often share an option on purpose, and then `# allow dup
 from collections.abc import Iterator
 from typing import Any
 
+from ..linting.context import Finding, LintContext
 from ..linting.offers import Offer, offers
-from ..linting.survey import Finding, Survey
 
 SEVERITY = "warning"
 
 
-def check(survey: Survey) -> Iterator[Finding]:
+def check(survey: LintContext) -> Iterator[Finding]:
     seen: dict[Any, Offer] = {}
     for offer in offers(survey):
         in_tag = seen.setdefault((offer.tag, offer.terms), offer)

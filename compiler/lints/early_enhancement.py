@@ -6,12 +6,12 @@ Lines are paid for in order, so the effect's own line must come first.
 from collections.abc import Iterator
 
 from ..linting.actions import actions
-from ..linting.survey import Finding, Survey
+from ..linting.context import Finding, LintContext
 
 SEVERITY = "error"
 
 
-def check(survey: Survey) -> Iterator[Finding]:
+def check(survey: LintContext) -> Iterator[Finding]:
     for action, lines in actions(survey):
         inflicted = set()
         for line in lines:

@@ -7,12 +7,12 @@ for by name, is not reported.
 from collections.abc import Iterator
 
 from ...runtime.model import Tag
-from ..linting.survey import Finding, Survey
+from ..linting.context import Finding, LintContext
 
 SEVERITY = "warning"
 
 
-def check(survey: Survey) -> Iterator[Finding]:
+def check(survey: LintContext) -> Iterator[Finding]:
     for symbol, tag in survey.declared(Tag):
         if not tag.options and tag.key not in survey.asked_about:
             help = "add one, such as `◆ name: on hit, …`"

@@ -6,12 +6,12 @@ Give the effect a `power:` cost of 1 or more, or a `max-power-level:`.
 from collections.abc import Iterator
 
 from ..linting.actions import actions
-from ..linting.survey import Finding, Survey
+from ..linting.context import Finding, LintContext
 
 SEVERITY = "error"
 
 
-def check(survey: Survey) -> Iterator[Finding]:
+def check(survey: LintContext) -> Iterator[Finding]:
     for _, lines in actions(survey):
         for line in lines:
             if line.is_unlimited and line.power <= 0:

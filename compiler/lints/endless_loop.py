@@ -7,14 +7,14 @@ row with a plain result, or an `if` around the call.
 from collections.abc import Iterator
 
 from ...grammar.source import Span
-from ...runtime import code
+from ...runtime.model import code
 from .. import typed
-from ..linting.survey import Finding, Survey
+from ..linting.context import Finding, LintContext
 
 SEVERITY = "error"
 
 
-def check(survey: Survey) -> Iterator[Finding]:
+def check(survey: LintContext) -> Iterator[Finding]:
     context = survey.context
     endless = _endless(survey)
     reported: set[str] = set()
@@ -32,7 +32,7 @@ def check(survey: Survey) -> Iterator[Finding]:
             yield Finding(path[circle[0]], f"This never ends: {titles}", help, related)
 
 
-def _endless(survey: Survey) -> set[str]:
+def _endless(survey: LintContext) -> set[str]:
     """Take all to be endless, and cross off each that can finish with those crossed off so far."""
     context = survey.context
     callers: dict[str, list[str]] = {

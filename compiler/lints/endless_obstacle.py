@@ -5,16 +5,15 @@ Say how many `successes:` overcome it, or how long it `lasts:`, or let a rule `r
 
 from collections.abc import Iterator
 
-from ...runtime import code
-from ...runtime.model import Obstacle
+from ...runtime.model import Obstacle, code
 from .. import typed
 from ..context import once
-from ..linting.survey import EXPIRE, REMOVE, Finding, Survey
+from ..linting.context import EXPIRE, REMOVE, Finding, LintContext
 
 SEVERITY = "warning"
 
 
-def check(survey: Survey) -> Iterator[Finding]:
+def check(survey: LintContext) -> Iterator[Finding]:
     for symbol, obstacle in survey.declared(Obstacle):
         is_timed = obstacle.lasts is not None and obstacle.lasts.casefold() != "forever"
         if is_timed or survey.value(obstacle.key, "successes") != 0 or _ends_itself(survey, obstacle):
@@ -24,7 +23,7 @@ def check(survey: Survey) -> Iterator[Finding]:
             yield Finding(survey.heading(symbol), message, "add a `successes:` line, or a `lasts:` line")
 
 
-def _ends_itself(survey: Survey, obstacle: Obstacle) -> bool:
+def _ends_itself(survey: LintContext, obstacle: Obstacle) -> bool:
     return any(
         (isinstance(part, code.Apply) and part.operation == "end")
         or (
@@ -38,6 +37,6 @@ def _ends_itself(survey: Survey, obstacle: Obstacle) -> bool:
 
 
 @once
-def _ended_by_rules(survey: Survey) -> set[str]:
+def _ended_by_rules(survey: LintContext) -> set[str]:
     ended = (call.operands[0] for key in (REMOVE, EXPIRE) for call in survey.calls_of(key))
     return {one.key for one in ended if isinstance(one, code.Named)}

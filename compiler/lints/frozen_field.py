@@ -10,12 +10,12 @@ from ...grammar import syntax as s
 from ...grammar.source import Span
 from ...grammar.walking import walk
 from ..context import once
-from ..linting.survey import Finding, Survey
+from ..linting.context import Finding, LintContext
 
 SEVERITY = "warning"
 
 
-def check(survey: Survey) -> Iterator[Finding]:
+def check(survey: LintContext) -> Iterator[Finding]:
     mentions = survey.context.mentions
     for _, field in survey.nodes(s.Field):
         # A bare name in a default can only be another field of the same thing.
@@ -28,7 +28,7 @@ def check(survey: Survey) -> Iterator[Finding]:
 
 
 @once
-def _changed(survey: Survey) -> set[Span | None]:
+def _changed(survey: LintContext) -> set[Span | None]:
     """Where the fields are declared that a `set` or a `change` names, outside the examples."""
     declarations = (one for unit in survey.context.units for one in unit.declarations())
     found = set()

@@ -8,12 +8,12 @@ of yours keeps working when a pack that it uses gains a name.
 from collections.abc import Iterator
 
 from ...runtime.model import BUILT_IN
-from ..linting.survey import Finding, Survey
+from ..linting.context import Finding, LintContext
 
 SEVERITY = "note"
 
 
-def check(survey: Survey) -> Iterator[Finding]:
+def check(survey: LintContext) -> Iterator[Finding]:
     for same in survey.context.symbols.by_name.values():
         for own in (one for one in same if one.pack in survey.own and not one.owner):
             for other in same:

@@ -7,13 +7,13 @@ yours to have both, or put `replace` before it to show that you mean it.
 from collections.abc import Iterator
 
 from ...runtime.model import Tag
-from ..linting.survey import Finding, Survey
+from ..linting.context import Finding, LintContext
 from ..naming.options import options_of
 
 SEVERITY = "note"
 
 
-def check(survey: Survey) -> Iterator[Finding]:
+def check(survey: LintContext) -> Iterator[Finding]:
     for symbol, tag in survey.declared(Tag):
         for own, theirs in options_of(survey.context, symbol).hidden:
             message = f"This takes the place of the `{theirs.name.text}` that `{tag.name}` already has"

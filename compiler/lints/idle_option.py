@@ -7,15 +7,15 @@ Say what it does after a colon, or on indented lines under it. One that a rule a
 from collections.abc import Iterator
 
 from ...grammar import syntax as s
+from ..linting.context import Finding, LintContext
 from ..linting.offers import offers
-from ..linting.survey import Finding, Survey
 
 SEVERITY = "warning"
 
 _NEUTRAL = {"by": 0, "times": 1, "divided by": 1}
 
 
-def check(survey: Survey) -> Iterator[Finding]:
+def check(survey: LintContext) -> Iterator[Finding]:
     for offer in offers(survey):
         node, lines = offer.node, offer.own_lines
         takes_away = node.instead and not lines  # such as a drawback of its parent

@@ -8,12 +8,12 @@ from collections.abc import Iterator
 from ...grammar import syntax as s
 from ...grammar.walking import walk
 from ...runtime.model import Trait
-from ..linting.survey import Finding, Survey
+from ..linting.context import Finding, LintContext
 
 SEVERITY = "warning"
 
 
-def check(survey: Survey) -> Iterator[Finding]:
+def check(survey: LintContext) -> Iterator[Finding]:
     for symbol, trait in survey.declared(Trait):
         for _, line in symbol.lines():
             is_applying = isinstance(line, s.Hook) and line.event.last.key == "apply"
@@ -26,7 +26,7 @@ def check(survey: Survey) -> Iterator[Finding]:
                     yield Finding(use.span, "`on apply` runs only for the first stack", "use `on renew`")
 
 
-def _uses(survey: Survey, line: s.Node) -> list[s.Name]:
+def _uses(survey: LintContext, line: s.Node) -> list[s.Name]:
     """The trait's own `stacks`: not a field or a local of that name, nor `who.stacks(…)`."""
     nodes = list(walk([line]))
     others = {one.name.span for one in nodes if isinstance(one, s.Member | s.Let)}

@@ -8,12 +8,12 @@ from collections.abc import Iterator
 
 from ...grammar import syntax as s
 from ...grammar.walking import walk
-from ..linting.survey import Finding, Survey
+from ..linting.context import Finding, LintContext
 
 SEVERITY = "warning"
 
 
-def check(survey: Survey) -> Iterator[Finding]:
+def check(survey: LintContext) -> Iterator[Finding]:
     for _, loop in survey.nodes(s.ForEach):
         where, item = loop.selection.where, loop.selection.name.last
         if where and item not in walk([where]):

@@ -10,14 +10,14 @@ from collections.abc import Iterator
 from math import inf
 
 from ...runtime.model import BUILT_IN
+from ..linting.context import Finding, LintContext
 from ..linting.offers import offers
 from ..linting.reasoning import bounds
-from ..linting.survey import Finding, Survey
 
 SEVERITY = "warning"
 
 
-def check(survey: Survey) -> Iterator[Finding]:
+def check(survey: LintContext) -> Iterator[Finding]:
     most = _most_potency(survey) if offers(survey) else inf
     for offer in offers(survey):
         node = offer.node
@@ -32,7 +32,7 @@ def check(survey: Survey) -> Iterator[Finding]:
             yield Finding(node.span, message, "lower its cost, or raise the number after `spend`")
 
 
-def _most_potency(survey: Survey) -> float:
+def _most_potency(survey: LintContext) -> float:
     """The sum of all `spend` lines, as a later one can upgrade what an earlier one bought."""
     spent = [bounds(survey.context, call.operands[0])[1] for call in survey.calls_of(f"{BUILT_IN}.spend")]
     gains = [inf if one.is_repeatable else -one.node.cost for one in offers(survey) if one.node.cost < 0]

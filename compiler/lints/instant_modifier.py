@@ -7,12 +7,12 @@ from collections.abc import Iterator
 
 from ...grammar import syntax as s
 from ...runtime.model import MOMENTS, Effect
-from ..linting.survey import Finding, Survey
+from ..linting.context import Finding, LintContext
 
 SEVERITY = "warning"
 
 
-def check(survey: Survey) -> Iterator[Finding]:
+def check(survey: LintContext) -> Iterator[Finding]:
     for symbol, effect in survey.declared(Effect):
         for pack, line in symbol.lines() if effect.lasts is None else ():
             is_moment = (

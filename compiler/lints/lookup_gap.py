@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from ...runtime.model import Band, Key, Table
 from ..declarations.coverage import holes_between
 from ..diagnostics import listed
-from ..linting.survey import Finding, Survey
+from ..linting.context import Finding, LintContext
 from ..naming.shapes import parameters_of
 from ..naming.symbols import Symbol
 from ..types import TRUTH, Kind, Type
@@ -17,7 +17,7 @@ from ..types import TRUTH, Kind, Type
 SEVERITY = "warning"
 
 
-def check(survey: Survey) -> Iterator[Finding]:
+def check(survey: LintContext) -> Iterator[Finding]:
     for symbol in survey.context.symbols.of("table"):
         table = survey.context.declarations[symbol.key]
         assert isinstance(table, Table)
@@ -38,7 +38,7 @@ def check(survey: Survey) -> Iterator[Finding]:
                 )
 
 
-def _holes(survey: Survey, covered: Sequence[Key], type: Type) -> tuple[list[str], list[Symbol]]:
+def _holes(survey: LintContext, covered: Sequence[Key], type: Type) -> tuple[list[str], list[Symbol]]:
     if isinstance(type, Kind) and type.is_names:
         members = survey.context.symbols.by_key[type.key].members.values()
         return [], [member for member in members if member.key not in covered]

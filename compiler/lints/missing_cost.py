@@ -8,12 +8,12 @@ from collections.abc import Iterator
 
 from ...runtime.model import Effect
 from ..linting.actions import actions
-from ..linting.survey import Finding, Survey
+from ..linting.context import Finding, LintContext
 
 SEVERITY = "warning"
 
 
-def check(survey: Survey) -> Iterator[Finding]:
+def check(survey: LintContext) -> Iterator[Finding]:
     for symbol, effect in survey.declared(Effect):
         if not survey.written(symbol, "infliction"):
             yield Finding(

@@ -6,12 +6,12 @@ Paying for it would add points for the action's later lines. If a drawback is me
 from collections.abc import Iterator
 
 from ...runtime.model import Effect
-from ..linting.survey import Finding, Survey
+from ..linting.context import Finding, LintContext
 
 SEVERITY = "warning"
 
 
-def check(survey: Survey) -> Iterator[Finding]:
+def check(survey: LintContext) -> Iterator[Finding]:
     for symbol, effect in survey.declared(Effect):
         for field in ("infliction", "power"):
             if (cost := survey.value(effect.key, field) or 0) < 0:

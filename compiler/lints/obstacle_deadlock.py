@@ -7,14 +7,14 @@ from collections.abc import Iterator
 from graphlib import CycleError, TopologicalSorter
 
 from ...runtime.model import Obstacle
-from ..linting.survey import Finding, Survey
+from ..linting.context import Finding, LintContext
 
 SEVERITY = "warning"
 
 _MOST_CIRCLES = 20  # each takes another search
 
 
-def check(survey: Survey) -> Iterator[Finding]:
+def check(survey: LintContext) -> Iterator[Finding]:
     symbols = survey.context.symbols.by_key
     waits: dict[str, list[str]] = {}
     pending = [obstacle.key for _, obstacle in survey.declared(Obstacle)]

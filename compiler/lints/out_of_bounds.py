@@ -10,12 +10,12 @@ from collections.abc import Iterator
 from ...grammar import syntax as s
 from ...grammar.unparsing import written
 from ...runtime.model import Blueprint
-from ..linting.survey import Finding, Survey
+from ..linting.context import Finding, LintContext
 
 SEVERITY = "warning"
 
 
-def check(survey: Survey) -> Iterator[Finding]:
+def check(survey: LintContext) -> Iterator[Finding]:
     for symbol, thing in survey.declared(Blueprint):
         last = {line.name.key: line for _, line in symbol.lines() if isinstance(line, s.Property)}
         for spec in (one for one in thing.fields if (one.low or one.high) and one.name in last):

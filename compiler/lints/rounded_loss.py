@@ -7,12 +7,12 @@ loss down, or `-((damage + 1) / 2)` to show that it is meant to be rounded up.
 from collections.abc import Iterator
 
 from ...grammar import syntax as s
-from ..linting.survey import Finding, Survey
+from ..linting.context import Finding, LintContext
 
 SEVERITY = "warning"
 
 
-def check(survey: Survey) -> Iterator[Finding]:
+def check(survey: LintContext) -> Iterator[Finding]:
     for _, chain in survey.nodes(s.Chain):
         first = chain.operands[0]
         negated = first.operand if isinstance(first, s.Prefix) and first.operator == "-" else None

@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from ...grammar import syntax as s
 from ...grammar.walking import walk
 from ...runtime.model import Blueprint
-from ..linting.survey import Finding, Survey
+from ..linting.context import Finding, LintContext
 from ..loading.packs import Unit
 from ..naming.shapes import shape_of
 from ..naming.symbols import Symbol
@@ -18,7 +18,7 @@ from ..naming.symbols import Symbol
 SEVERITY = "warning"
 
 
-def check(survey: Survey) -> Iterator[Finding]:
+def check(survey: LintContext) -> Iterator[Finding]:
     for pack, clause in (*survey.nodes(s.Hook), *survey.nodes(s.Modifier)):
         heard, arguments = _arguments(survey, pack, clause)
         for node in walk([clause]) if heard else ():
@@ -34,7 +34,7 @@ def check(survey: Survey) -> Iterator[Finding]:
         yield from _hidden_fields(survey, symbol)
 
 
-def _hidden_fields(survey: Survey, symbol: Symbol) -> Iterator[Finding]:
+def _hidden_fields(survey: LintContext, symbol: Symbol) -> Iterator[Finding]:
     fields = shape_of(survey.context, symbol).fields
     for pack, clause in symbol.lines():
         heard, arguments = (
@@ -66,7 +66,7 @@ def _hidden_fields(survey: Survey, symbol: Symbol) -> Iterator[Finding]:
 
 
 def _arguments(
-    survey: Survey, pack: Unit, clause: s.Hook | s.Modifier
+    survey: LintContext, pack: Unit, clause: s.Hook | s.Modifier
 ) -> tuple[Symbol | None, dict[str, s.Name]]:
     if isinstance(clause, s.Hook):
         heard = survey.meaning(pack, clause.event, "event")

@@ -8,12 +8,12 @@ from collections.abc import Iterator
 
 from ...grammar import syntax as s
 from ...runtime.model import Obstacle, Trait
-from ..linting.survey import Finding, Survey
+from ..linting.context import Finding, LintContext
 
 SEVERITY = "warning"
 
 
-def check(survey: Survey) -> Iterator[Finding]:
+def check(survey: LintContext) -> Iterator[Finding]:
     hooks = survey.nodes(s.Hook)
     called = set().union(*survey.context.calls.values()) if hooks else set()
     for pack, hook in hooks:

@@ -8,12 +8,12 @@ from collections.abc import Iterator
 
 from ...grammar import syntax as s
 from ..declarations import trees
-from ..linting.survey import Finding, Survey
+from ..linting.context import Finding, LintContext
 
 SEVERITY = "warning"
 
 
-def check(survey: Survey) -> Iterator[Finding]:
+def check(survey: LintContext) -> Iterator[Finding]:
     for pack, step in survey.nodes(s.Step):
         goal = survey.meaning(pack, step.toward, "thing")
         is_local = step.toward.span in survey.context.mentions

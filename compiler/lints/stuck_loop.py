@@ -5,16 +5,16 @@ Once it starts, it never ends. Add a line such as `change rounds by -1`, or writ
 
 from collections.abc import Iterator
 
-from ...runtime import code
+from ...runtime.model import code
 from .. import typed
-from ..linting.survey import Finding, Survey
+from ..linting.context import Finding, LintContext
 
 SEVERITY = "warning"
 
 _ARITHMETIC = frozenset({"+", "-", "*", "/", "not", "is", "is not", "<", "<=", ">", ">=", "count"})
 
 
-def check(survey: Survey) -> Iterator[Finding]:
+def check(survey: LintContext) -> Iterator[Finding]:
     for body in survey.bodies:
         for loop in (one for one in typed.walk(body.statements) if isinstance(one, typed.While)):
             parts, inside = list(loop.value.walk()), list(typed.walk(loop.body))

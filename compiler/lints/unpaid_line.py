@@ -7,12 +7,12 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from ..linting.actions import actions
-from ..linting.survey import Finding, Survey
+from ..linting.context import Finding, LintContext
 
 SEVERITY = "warning"
 
 
-def check(survey: Survey) -> Iterator[Finding]:
+def check(survey: LintContext) -> Iterator[Finding]:
     for _, lines in actions(survey):
         for line, following in pairwise(lines):
             if line.is_unlimited and line.power > 0:

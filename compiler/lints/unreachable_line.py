@@ -7,12 +7,12 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from .. import typed
-from ..linting.survey import Finding, Survey
+from ..linting.context import Finding, LintContext
 
 SEVERITY = "warning"
 
 
-def check(survey: Survey) -> Iterator[Finding]:
+def check(survey: LintContext) -> Iterator[Finding]:
     for body in survey.bodies:
         for block in typed.blocks_in(body.statements):
             for statement, following in pairwise(block):

@@ -7,12 +7,12 @@ from collections.abc import Iterator
 
 from ...runtime.model import Band, Table
 from ..declarations.coverage import can_land, totals
-from ..linting.survey import Finding, Survey
+from ..linting.context import Finding, LintContext
 
 SEVERITY = "warning"
 
 
-def check(survey: Survey) -> Iterator[Finding]:
+def check(survey: LintContext) -> Iterator[Finding]:
     for symbol, table in survey.declared(Table):
         runs = totals(table.dice) if table.dice else None
         for row in table.rows if runs else ():

@@ -8,12 +8,12 @@ from collections.abc import Iterator
 
 from ...grammar import syntax as s
 from ..declarations import trees
-from ..linting.survey import Finding, Survey
+from ..linting.context import Finding, LintContext
 
 SEVERITY = "note"
 
 
-def check(survey: Survey) -> Iterator[Finding]:
+def check(survey: LintContext) -> Iterator[Finding]:
     places = trees.places(survey.context)
     own = {key: place for key, place in places.items() if survey.is_own(place.span)}
     # Most are stepped toward by their author, which saves reading every pack.

@@ -7,12 +7,12 @@ result, write it with no `let`.
 from collections.abc import Iterator
 
 from ...grammar import syntax as s
-from ..linting.survey import Finding, Survey
+from ..linting.context import Finding, LintContext
 
 SEVERITY = "warning"
 
 
-def check(survey: Survey) -> Iterator[Finding]:
+def check(survey: LintContext) -> Iterator[Finding]:
     changed = {node.target.span for _, node in survey.nodes(s.Assign)}
     used = {declared for mention, declared in survey.context.mentions.items() if mention not in changed}
     for _, let in survey.nodes(s.Let):

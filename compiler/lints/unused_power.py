@@ -7,23 +7,22 @@ Enhancing it takes points and changes nothing. Use `power-level` in one of its l
 from collections.abc import Iterator
 from contextlib import suppress
 
-from ...runtime import code
 from ...runtime.errors import RuleError
-from ...runtime.evaluation import link
-from ...runtime.model import Clause, Effect, Modifier
-from ...runtime.things import Held
-from ...runtime.world import World
+from ...runtime.machine.evaluation import link
+from ...runtime.machine.things import Held
+from ...runtime.machine.world import World
+from ...runtime.model import Clause, Effect, Modifier, code
 from .. import typed
 from ..bodies.scope import aspect_of_held
 from ..context import once
-from ..linting.survey import Finding, Survey
+from ..linting.context import Finding, LintContext
 
 SEVERITY = "warning"
 
 _LEVEL = code.const("level")
 
 
-def check(survey: Survey) -> Iterator[Finding]:
+def check(survey: LintContext) -> Iterator[Finding]:
     for symbol, effect in survey.declared(Effect):
         span = survey.written(symbol, "power")
         if (
@@ -38,7 +37,7 @@ def check(survey: Survey) -> Iterator[Finding]:
             yield Finding(where, message, "use `power-level` in one of its lines, or delete the cost")
 
 
-def _reads_own_level(survey: Survey, effect: Effect) -> bool:
+def _reads_own_level(survey: LintContext, effect: Effect) -> bool:
     context = survey.context
     clauses = [clause for clause in effect.clauses if not _is_switched_off(survey, effect, clause)]
     for clause in clauses:
@@ -55,7 +54,7 @@ def _reads_own_level(survey: Survey, effect: Effect) -> bool:
     return False
 
 
-def _is_switched_off(survey: Survey, effect: Effect, clause: Clause) -> bool:
+def _is_switched_off(survey: LintContext, effect: Effect, clause: Clause) -> bool:
     """A kind may give all its effects a hook whose `if` looks at a field that this one leaves empty."""
     first = survey.context.bodies[clause.body].statements[0]
     if not isinstance(first, typed.If) or first.otherwise or effect.parameters:
@@ -85,7 +84,7 @@ def _is_plain(part: code.Expr) -> bool:
 
 
 @once
-def _levels_read(survey: Survey) -> set[str]:
+def _levels_read(survey: LintContext) -> set[str]:
     """The traits that some `who.power-level(…)` names."""
     return {
         part.operands[1].key

@@ -7,7 +7,7 @@ from ...grammar import syntax as s
 from ...grammar.parser import File
 from ...grammar.source import Source
 from ...runtime.model import Pack
-from .packs import MAX_FILES_A_PACK, Loader, Unit
+from .packs import MAX_FILES_A_PACK, PackLoader, Unit
 from .reading import MAX_FILE_BYTES
 
 _MAX_PACKS = 100
@@ -22,7 +22,7 @@ def bundle(units: Sequence[Unit], given: Sequence[str]) -> dict[str, Any]:
     return {"given": list(given), "packs": packs}
 
 
-class BundleLoader(Loader):
+class BundleLoader(PackLoader):
     """A `uses` line means what it did when the bundle was made, and never a file."""
 
     def unpack(self, document: Any) -> list[Unit]:

@@ -68,7 +68,7 @@ def shipped_packs(library: Path) -> dict[str, Path]:
 
 
 @frozen
-class Shelf:
+class PackSource:
     """Where packs come from. `edited` holds texts that stand in for files, by their full paths.
 
     `parse` is told whether the file is shipped, and whether its examples will be needed.
@@ -80,13 +80,13 @@ class Shelf:
     within: Path | None = None  # if given, only shipped packs and the `.rules` files in this folder are read
 
 
-def load_shipped(shelf: Shelf) -> list[Unit]:
-    loader = Loader(shelf, Report())
+def load_shipped(shelf: PackSource) -> list[Unit]:
+    loader = PackLoader(shelf, Report())
     return loader.load(list(loader.shipped.values()))
 
 
-class Loader:
-    def __init__(self, shelf: Shelf, report: Report) -> None:
+class PackLoader:
+    def __init__(self, shelf: PackSource, report: Report) -> None:
         self.shelf = shelf
         self.shipped = shipped_packs(shelf.library)
         self.report = report

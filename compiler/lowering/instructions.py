@@ -6,10 +6,9 @@ from typing import Any
 from attrs import evolve
 
 from ...grammar.source import Span
-from ...runtime import code
-from ...runtime.code import Expr, apply, const, local
 from ...runtime.errors import Place
-from ...runtime.model import BUILT_IN
+from ...runtime.model import BUILT_IN, code
+from ...runtime.model.code import Expr, apply, const, local
 from .. import typed
 from ..diagnostics import place_of
 

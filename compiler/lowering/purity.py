@@ -4,9 +4,8 @@ from collections.abc import Container, Iterator
 from graphlib import CycleError, TopologicalSorter
 from itertools import pairwise
 
-from ...runtime import code
 from ...runtime.errors import capital
-from ...runtime.model import ANYONE, BUILT_IN, Modifier
+from ...runtime.model import ANYONE, BUILT_IN, Modifier, code
 from .. import typed
 from ..context import Context
 

@@ -10,7 +10,7 @@ from attrs import Factory, define
 from ...grammar import syntax as s
 from ...grammar.layout import last_line_under
 from ...grammar.source import Span
-from ...grammar.spelling import Mend
+from ...grammar.spelling import Fix
 from ...runtime.model import BUILT_IN
 from ..diagnostics import Report, did_you_mean, listed, place_of, with_article
 from ..loading.packs import Unit
@@ -312,7 +312,7 @@ def _as_subtraction(name: str, known: set[str]) -> str:
     for at, character in enumerate(name):
         if character == "-" and name[:at] in known and name[at + 1 :] in known:
             spaced = f"{name[:at]} - {name[at + 1 :]}"
-            return Mend(f"to subtract, put spaces around the minus: `{spaced}`", spaced, name)
+            return Fix(f"to subtract, put spaces around the minus: `{spaced}`", spaced, name)
     return ""
 
 

@@ -7,8 +7,9 @@ from typing import Any
 from attrs import frozen
 
 from ...compiler.compile import Entry
-from ...runtime import outcomes, simulation
-from ...runtime.odds import Odds
+from ...runtime.machine import outcomes
+from ...runtime.odds.exact import Odds
+from ...runtime.play import simulation
 from ..inspecting import json_values
 
 

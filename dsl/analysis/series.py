@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from attrs import evolve, frozen
 
-from ...runtime import outcomes
-from ...runtime.things import spelled
+from ...runtime.machine import outcomes
+from ...runtime.machine.things import spelled
 from .figures import Figures
 
 

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
-from ...runtime.things import spelled
+from ...runtime.machine.things import spelled
 from .figures import Figures, decimal, fraction, percent
 from .series import Sheet, by_parameter, by_result, sheet_of, title_of
 

@@ -7,10 +7,10 @@ from collections.abc import Callable, Iterator, Sequence
 from multiprocessing import get_context
 from typing import Any
 
-from ...runtime.answers import Script, name_of
-from ...runtime.game import Game
+from ...runtime.machine.answers import Script, name_of
+from ...runtime.machine.game import Game
 from ...runtime.model import Program
-from ...runtime.simulation import Simulator
+from ...runtime.play.simulation import Simulator
 
 ALONE_SECONDS = 0.5  # played without other processes, so that a short simulation starts none
 _BATCH_SECONDS = 0.1

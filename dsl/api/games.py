@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from contextlib import AbstractContextManager
 from typing import Any
 
-from ...runtime.requests import Done
+from ...runtime.machine.requests import Done
 from ..playing import asking
 from ..playing.asking import Answer, Question
 from ..playing.saves import Saver

@@ -11,9 +11,12 @@ from typing import Any
 from ...compiler import diagnostics
 from ...compiler.compile import Compiled, Entry
 from ...compiler.linting import lint
-from ...runtime import game, model, odds, simulation
-from ...runtime.answers import Script
-from ...runtime.exploring import STATES
+from ...runtime import model
+from ...runtime.machine import game
+from ...runtime.machine.answers import Script
+from ...runtime.odds import exact
+from ...runtime.odds.graph import STATES
+from ...runtime.play import simulation
 from .. import library, running
 from ..analysis.figures import Figures
 from ..playing import saves
@@ -134,7 +137,7 @@ class Pack:
     ) -> Odds:
         """The exact odds. With `best`, open decisions are answered so as to get the highest mean."""
         with public_errors():
-            found = odds.odds(
+            found = exact.odds(
                 *self._apart(expression),
                 script := _script(choose, prefer),
                 budget=states,

@@ -11,7 +11,7 @@ from attrs import field, frozen
 from ...compiler import diagnostics
 from ...compiler.compile import CompileError
 from ...runtime.errors import RuleError
-from ...runtime.things import Cells, spelled
+from ...runtime.machine.things import Cells, spelled
 from .. import reports
 
 Value: TypeAlias = "int | bool | str | tuple[Value, ...] | None"

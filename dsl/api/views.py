@@ -10,7 +10,7 @@ from attrs import frozen
 
 from ...grammar.source import fold
 from ...runtime import model
-from ...runtime.game import Game
+from ...runtime.machine.game import Game
 from ..inspecting.facts import chances_of, fields_of, key_text
 
 View = TypeVar("View")

@@ -15,7 +15,7 @@ from ...grammar.layout import last_line_under
 from ...grammar.source import fold
 from ...grammar.unparsing import price, written
 from ...runtime import model
-from ...runtime.game import Game
+from ...runtime.machine.game import Game
 from ..inspecting import pack_views
 from ..prose import clauses, statements
 from ..prose.values import Voice

@@ -7,8 +7,8 @@ from ...compiler.loading.packs import plain_text
 from ...compiler.naming.symbols import Symbol
 from ...grammar import syntax as s
 from ...runtime import model
-from ...runtime.game import Game
-from ...runtime.things import Thing
+from ...runtime.machine.game import Game
+from ...runtime.machine.things import Thing
 from ..inspecting import facts
 from ..prose import statements
 from ..prose.values import Voice

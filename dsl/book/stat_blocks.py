@@ -9,11 +9,11 @@ from ...compiler.naming.shapes import shape_of
 from ...compiler.naming.symbols import Symbol
 from ...grammar import syntax as s
 from ...runtime import model
-from ...runtime.dice import Dice
+from ...runtime.dice.notation import Dice
 from ...runtime.errors import RuleError
-from ...runtime.game import Game
-from ...runtime.things import Thing
-from ...runtime.wording import worded
+from ...runtime.machine.game import Game
+from ...runtime.machine.things import Thing
+from ...runtime.machine.wording import worded
 from ..inspecting import facts
 from ..prose import statements
 from ..prose.values import Voice

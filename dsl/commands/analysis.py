@@ -12,7 +12,7 @@ import click
 from ...compiler.compile import Entry
 from ...compiler.diagnostics import listed
 from ...grammar.source import fold
-from ...runtime.answers import Script
+from ...runtime.machine.answers import Script
 from .. import running, terminal, typed_in
 from ..analysis import tabulating
 from ..analysis.figures import Figures

@@ -7,9 +7,9 @@ from pathlib import Path
 import click
 
 from ...compiler.compile import Compiled, Entry
-from ...runtime.answers import Script
 from ...runtime.errors import RuleError
-from ...runtime.odds import Odds, odds
+from ...runtime.machine.answers import Script
+from ...runtime.odds.exact import Odds, odds
 from .. import library, markdown, running, terminal
 from ..inspecting.changes import SORTS, Change, compare, compare_odds
 from . import options

@@ -79,7 +79,7 @@ def _words(declaration: Declaration) -> set[str]:
 
 
 def _list_shipped(as_json: bool) -> None:
-    packs = [unit.about for unit in load_shipped(library.SHELF)]
+    packs = [unit.about for unit in load_shipped(library.SOURCE)]
     if as_json:
         terminal.as_json(
             {

@@ -7,12 +7,12 @@ import click
 
 from ...compiler.diagnostics import listed, one_of
 from ...grammar.source import fold
-from ...runtime import odds as exact
-from ...runtime.answers import Script
 from ...runtime.errors import RuleError
-from ...runtime.exploring import STATES
-from ...runtime.game import Game
-from ...runtime.requests import Decision
+from ...runtime.machine.answers import Script
+from ...runtime.machine.game import Game
+from ...runtime.machine.requests import Decision
+from ...runtime.odds import exact
+from ...runtime.odds.graph import STATES
 from .. import terminal
 from ..analysis.figures import Figures
 from . import analysis, options

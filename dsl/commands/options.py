@@ -12,7 +12,7 @@ from click.shell_completion import CompletionItem
 from ...compiler.compile import Compiled, Entry
 from ...compiler.diagnostics import Diagnostic
 from ...runtime.errors import RuleError
-from ...runtime.game import Game
+from ...runtime.machine.game import Game
 from .. import library, reports, terminal, typed_in
 
 _NEGATED = re.compile(r"-(?:[0-9]|[^-].)")

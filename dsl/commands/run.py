@@ -6,8 +6,8 @@ import click
 
 from ...compiler.compile import Entry
 from ...compiler.diagnostics import counted
-from ...runtime.answers import Script
-from ...runtime.things import spelled
+from ...runtime.machine.answers import Script
+from ...runtime.machine.things import spelled
 from .. import running, terminal, typed_in
 from ..inspecting import json_values
 from . import options

@@ -9,9 +9,9 @@ from pathlib import Path
 import click
 
 from ...compiler.diagnostics import counted
-from ...runtime.answers import Script, name_of
 from ...runtime.errors import RuleError
-from ...runtime.simulation import MAX_TRIALS
+from ...runtime.machine.answers import Script, name_of
+from ...runtime.play.simulation import MAX_TRIALS
 from .. import running, terminal
 from ..analysis.figures import Figures
 from . import analysis, options

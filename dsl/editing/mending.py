@@ -7,7 +7,7 @@ from typing import NamedTuple
 from ...compiler.diagnostics import Diagnostic
 from ...compiler.loading.reading import read
 from ...grammar.source import Source, fold
-from ...grammar.spelling import Mend
+from ...grammar.spelling import Fix
 from ...runtime.errors import Place
 from .. import library
 from ..files import in_style_of
@@ -26,7 +26,7 @@ class Edit(NamedTuple):
 
 def edit_for(diagnostic: Diagnostic) -> Edit | None:
     mend, place = diagnostic.help, diagnostic.place
-    if not isinstance(mend, Mend) or not place:
+    if not isinstance(mend, Fix) or not place:
         return None
     marked = place.text[place.column - 1 : place.end_column - 1]
     if mend.old is None:
@@ -86,9 +86,5 @@ def mended(pack: Path) -> tuple[dict[Path, str], list[Edit]]:
 
 def _certain(diagnostics: Iterable[Diagnostic]) -> Iterator[Edit]:
     for diagnostic in diagnostics:
-        if (
-            isinstance(diagnostic.help, Mend)
-            and diagnostic.help.is_certain
-            and (edit := edit_for(diagnostic))
-        ):
+        if isinstance(diagnostic.help, Fix) and diagnostic.help.is_certain and (edit := edit_for(diagnostic)):
             yield edit

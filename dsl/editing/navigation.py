@@ -13,10 +13,10 @@ from ...grammar.parser import RESERVED, File, parse_entry
 from ...grammar.source import Mistake, Source, Span, fold
 from ...grammar.walking import walk
 from ...runtime import model
-from ...runtime.answers import Script
 from ...runtime.errors import RuleError
-from ...runtime.game import Game
-from ...runtime.odds import odds
+from ...runtime.machine.answers import Script
+from ...runtime.machine.game import Game
+from ...runtime.odds.exact import odds
 from .. import library, markdown
 from ..analysis.figures import decimal, percent
 from ..book import texts

@@ -12,8 +12,8 @@ from ...compiler.compile import Compiled
 from ...grammar import syntax as s
 from ...grammar.unparsing import written
 from ...runtime import model
-from ...runtime.odds import Odds
-from ...runtime.things import spelled
+from ...runtime.machine.things import spelled
+from ...runtime.odds.exact import Odds
 from ..analysis.figures import decimal
 from .facts import Fact, facts_of, procedure_of
 

@@ -8,7 +8,7 @@ from attrs import asdict
 from ...compiler.compile import Compiled
 from ...grammar.unparsing import price
 from ...runtime import model
-from ...runtime.game import Game
+from ...runtime.machine.game import Game
 from ..book import texts
 from ..book.entries import entry_of
 from ..prose.clauses import option_wording

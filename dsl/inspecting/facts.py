@@ -18,13 +18,14 @@ from ...compiler.naming.options import options_of, upgrades_of
 from ...compiler.naming.symbols import Symbol
 from ...grammar import syntax as s
 from ...grammar.unparsing import lines, price, written
-from ...runtime import code, model
-from ...runtime.buying import paid
-from ...runtime.distributions import distribution
+from ...runtime import model
+from ...runtime.dice.distributions import distribution
 from ...runtime.errors import RuleError
-from ...runtime.game import Game
-from ...runtime.things import Thing, spelled
-from ...runtime.world import World
+from ...runtime.machine.game import Game
+from ...runtime.machine.purchasing import paid
+from ...runtime.machine.things import Thing, spelled
+from ...runtime.machine.world import World
+from ...runtime.model import code
 
 _PRICES = ("infliction", "power")
 _MOST_STEPS = 12  # of an action's results

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from ...runtime.things import Cells, spelled
+from ...runtime.machine.things import Cells, spelled
 
 
 def as_json(value: Any) -> Any:

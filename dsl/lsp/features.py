@@ -6,7 +6,7 @@ from lsprotocol import types as t
 from pygls.exceptions import JsonRpcException
 
 from ...grammar.source import Source, Span
-from ...grammar.spelling import Mend
+from ...grammar.spelling import Fix
 from ..editing import completion, highlighting, navigation
 from ..editing.laying_out import laid_out
 from ..editing.mending import edit_for
@@ -192,7 +192,7 @@ def quick_fixes(params: t.CodeActionParams) -> list[t.CodeAction]:
             )
         else:
             continue
-        is_certain = isinstance(one.help, Mend) and one.help.is_certain
+        is_certain = isinstance(one.help, Fix) and one.help.is_certain
         actions.append(
             t.CodeAction(
                 title,

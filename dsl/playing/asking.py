@@ -4,9 +4,10 @@ from attrs import frozen
 
 from ...compiler.diagnostics import one_of
 from ...grammar.source import LOOKALIKES
-from ...runtime import answers, model, requests
-from ...runtime.things import Thing
-from ...runtime.wording import worded
+from ...runtime import model
+from ...runtime.machine import answers, requests
+from ...runtime.machine.things import Thing
+from ...runtime.machine.wording import worded
 from ..prose.clauses import option_wording
 from ..prose.words import plain
 from ..typed_in import faces_in

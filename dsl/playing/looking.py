@@ -7,18 +7,19 @@ from typing import Any
 
 from ...compiler.diagnostics import one_of
 from ...grammar.source import fold
-from ...runtime import answers, model
-from ...runtime.answers import Script
+from ...runtime import model
 from ...runtime.errors import RuleError, capital
-from ...runtime.game import Game
-from ...runtime.listeners import Applied, Working
-from ...runtime.log import Log
-from ...runtime.machine import Machine
-from ...runtime.odds import Odds, odds
-from ...runtime.requests import Decision, Done, Request
-from ...runtime.things import Held, Thing, spelled
-from ...runtime.wording import until, worded
-from ...runtime.world import World
+from ...runtime.machine import answers
+from ...runtime.machine.answers import Script
+from ...runtime.machine.game import Game
+from ...runtime.machine.interpreter import Machine
+from ...runtime.machine.log import Log
+from ...runtime.machine.modifiers import Applied, Working
+from ...runtime.machine.requests import Decision, Done, Request
+from ...runtime.machine.things import Held, Thing, spelled
+from ...runtime.machine.wording import until, worded
+from ...runtime.machine.world import World
+from ...runtime.odds.exact import Odds, odds
 from ..analysis.figures import decimal, percent
 from ..inspecting import pack_views
 from .session import AnswerError, Session
@@ -74,7 +75,7 @@ def _thing(world: World, start: World, thing: Thing, in_full: bool) -> Iterator[
         value = world.get(thing, spec.name)
         was = None if thing.is_new else start.get(thing, spec.name)
         if in_full or isinstance(spec.high, str) or (value != was and (not thing.is_new or value)):
-            keys = world.game.declared(spec.keys) if spec.keys else ()
+            keys = world.registry.declared(spec.keys) if spec.keys else ()
             text = (
                 ", ".join(f"{key.name} {worded(world, one)}" for key, one in zip(keys, value, strict=True))
                 if keys

@@ -11,13 +11,13 @@ from typing import Any
 from attrs import frozen
 
 from ...compiler.compile import Compiled, CompileError
-from ...runtime import answers
-from ...runtime.dice import faces_of
+from ...runtime.dice.notation import faces_of
 from ...runtime.errors import RuleError
-from ...runtime.log import Log
-from ...runtime.machine import Machine
-from ...runtime.play import roll, seeded
-from ...runtime.requests import Decision, Done, Request, Roll
+from ...runtime.machine import answers
+from ...runtime.machine.interpreter import Machine
+from ...runtime.machine.log import Log
+from ...runtime.machine.requests import Decision, Done, Request, Roll
+from ...runtime.play.driver import roll, seeded
 
 
 @frozen

@@ -11,10 +11,10 @@ import click
 from ...compiler.compile import CompileError
 from ...grammar.source import fold
 from ...grammar.unparsing import price
-from ...runtime import answers
 from ...runtime.errors import RuleError, capital
-from ...runtime.requests import Decision, Done
-from ...runtime.wording import worded
+from ...runtime.machine import answers
+from ...runtime.machine.requests import Decision, Done
+from ...runtime.machine.wording import worded
 from .. import files, reports, terminal
 from . import asking, looking
 from .saves import Saver

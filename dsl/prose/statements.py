@@ -86,7 +86,7 @@ def order(voice: Voice, node: s.Node) -> str:
             return f"{_chooser(voice, node)}{several} {joined(answers, 'and' if several else 'or')}"
         case s.Pick():
             return f"{_chooser(voice, node)} the {spaced(node.name.text)} from {voice.value(node.among)}"
-        case s.Rider():
+        case s.AnonymousTrait():
             who, *rest = node.sentence.arguments
             inner = evolve(voice, terms={**voice.terms, "holder": voice.value(who)})
             does = "; ".join(

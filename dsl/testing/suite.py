@@ -8,9 +8,9 @@ from attrs import frozen
 from ...compiler.diagnostics import place_of
 from ...runtime import model
 from ...runtime.errors import Place
-from ...runtime.game import Game
-from ...runtime.odds import Odds
-from ...runtime.things import spelled
+from ...runtime.machine.game import Game
+from ...runtime.machine.things import spelled
+from ...runtime.odds.exact import Odds
 from .. import library
 from ..analysis.figures import decimal, percent
 from ..inspecting.facts import Fact, facts_of

@@ -10,12 +10,12 @@ from ...compiler.compile import Compiled, CompileError
 from ...compiler.diagnostics import Diagnostic
 from ...grammar import syntax as s
 from ...grammar.source import Source
-from ...runtime.answers import Script
 from ...runtime.errors import RuleError
-from ...runtime.odds import odds
-from ...runtime.requests import Done
-from ...runtime.things import spelled
-from ...runtime.wording import worded
+from ...runtime.machine.answers import Script
+from ...runtime.machine.requests import Done
+from ...runtime.machine.things import spelled
+from ...runtime.machine.wording import worded
+from ...runtime.odds.exact import odds
 from .. import running
 from ..book.pages import entry_as_html
 from ..editing import completion, navigation

@@ -13,7 +13,7 @@ from rulebrew import dsl
 from rulebrew.compiler.compile import compile_packs
 from rulebrew.compiler.folders import rules_files
 from rulebrew.compiler.linting import lint
-from rulebrew.compiler.loading.packs import Shelf
+from rulebrew.compiler.loading.packs import PackSource
 from rulebrew.dsl import library
 from rulebrew.grammar import layout, parser
 from rulebrew.grammar.source import Source
@@ -37,7 +37,7 @@ tag rimed
 def check(path):
     """With no cache of any kind."""
     with library._without_collecting():
-        linted = lint(compile_packs([path], Shelf(library.SHIPPED)))
+        linted = lint(compile_packs([path], PackSource(library.SHIPPED)))
     assert not [one for one in linted.diagnostics if one.severity == "error"]
 
 

@@ -14,9 +14,9 @@ from pathlib import Path
 import icepool
 from rulebrew.compiler.compile import Entry
 from rulebrew.dsl import library
-from rulebrew.runtime.answers import Script
-from rulebrew.runtime.odds import odds
-from rulebrew.runtime.simulation import Simulator
+from rulebrew.runtime.machine.answers import Script
+from rulebrew.runtime.odds.exact import odds
+from rulebrew.runtime.play.simulation import Simulator
 from timing import RULEBREW, in_turn, output, prepare
 
 HERE = Path(__file__).parent

@@ -12,7 +12,7 @@ from statistics import median
 
 import icepool
 from rulebrew.dsl import library
-from rulebrew.runtime import distributions
+from rulebrew.runtime.dice import distributions
 
 ROUNDS = int(sys.argv[1]) if sys.argv[1:] else 3
 RULEBREW = [sys.executable, "-m", "rulebrew.dsl"]

@@ -1,8 +1,8 @@
 import pytest
 from rulebrew.compiler.compile import Entry
 from rulebrew.dsl import library
-from rulebrew.runtime.answers import Script
-from rulebrew.runtime.odds import odds
+from rulebrew.runtime.machine.answers import Script
+from rulebrew.runtime.odds.exact import odds
 
 
 @pytest.fixture

@@ -7,7 +7,7 @@ from xml.etree import ElementTree
 
 import pytest
 from rulebrew.dsl.analysis import trials
-from rulebrew.runtime.simulation import Simulator, interval
+from rulebrew.runtime.play.simulation import Simulator, interval
 
 GAME = """
 names grade: poor, fair, fine

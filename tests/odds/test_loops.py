@@ -3,8 +3,8 @@
 from fractions import Fraction
 
 import pytest
-from rulebrew.runtime import chains
 from rulebrew.runtime.errors import RuleError
+from rulebrew.runtime.odds import chains
 
 RULES = """
 rule contest (bonus: number)

@@ -7,13 +7,13 @@ from itertools import count
 from random import Random
 
 import pytest
-from rulebrew.runtime.answers import Script
-from rulebrew.runtime.dice import faces_of
-from rulebrew.runtime.log import Log
-from rulebrew.runtime.machine import Machine
-from rulebrew.runtime.odds import odds
-from rulebrew.runtime.play import play, seeded
-from rulebrew.runtime.simulation import Simulator, trial_seed
+from rulebrew.runtime.dice.notation import faces_of
+from rulebrew.runtime.machine.answers import Script
+from rulebrew.runtime.machine.interpreter import Machine
+from rulebrew.runtime.machine.log import Log
+from rulebrew.runtime.odds.exact import odds
+from rulebrew.runtime.play.driver import play, seeded
+from rulebrew.runtime.play.simulation import Simulator, trial_seed
 
 WORLD = """
 kind creature

@@ -1,0 +1,70 @@
+"""A trait with no name, written under the `give` that attaches it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from ...grammar import syntax as s
+from ...runtime.model import Trait, code
+from ...runtime.model.code import Expr, const
+from .. import typed
+from ..bodies import expressions, names
+from ..bodies.scope import Scope, aspect_of_held
+from ..diagnostics import place_of
+from ..naming.shapes import Shape, shape_of
+from ..types import Typed
+from . import clauses, things
+
+
+def trait(scope: Scope, node: s.AnonymousTrait) -> Expr:
+    """The locals that the block mentions become the trait's parameters, with their present values."""
+    context, key = scope.context, scope.body.child_key()
+    taken: dict[str, Expr] = {}
+
+    def taker(this: Expr) -> Callable[[s.Name], Typed | None]:
+        def take(name: s.Name) -> Typed | None:
+            found = names.in_reach(scope, name)
+            if found is None:
+                return None
+            taken.setdefault(name.key, found.expr)
+            return Typed(
+                code.Field((this,), name.key), found.type, "a rider keeps the value that it was given"
+            )
+
+        return take
+
+    kind = context.symbols.built_in("trait")
+    shape = shape_of(context, kind)
+    site = clauses.Site(context, key, scope.label, Shape(shape.kind), outer=taker(aspect_of_held("trait")))
+    reads = Scope.open(context, scope.pack, f"{key}:reads", f"`{scope.label}`")
+    reads.take_this(Shape(shape.kind))
+    reads.outer = taker(code.local(0))
+    wording: Expr = const(scope.label)
+    found = []
+    for line in node.block.lines:
+        if isinstance(line, s.Hook | s.Modifier):
+            found.append(clauses.clause(site, scope.pack, line))
+        elif isinstance(line, s.Property) and line.name.key == "reads":
+            wording = reads.calculation(
+                expressions.as_text(reads, line.values[0]), line.span, "a `reads` line"
+            )
+        elif isinstance(line, s.Property):
+            help = "for more than `reads:`, declare a condition"
+            scope.error(
+                "unknown-field", f"A trait with no name has no `{line.name.text}`", line.name.span, help
+            )
+    reads.body.statements.append(typed.Return(node.span, wording))
+    context.blueprints[key] = Trait(
+        key=key,
+        name=scope.label,
+        word="trait",
+        pack=scope.pack.name,
+        description=node.block.description,
+        place=place_of(node.span),
+        kinds=things.keys_of(shape.kind),
+        parameters=tuple(taken),
+        fields=things.fields(context, kind),
+        clauses=tuple(filter(None, found)),
+        reads=reads.body.key,
+    )
+    return code.Named(tuple(taken.values()), key)

@@ -1,0 +1,1 @@
+"""Dice: their `notation`, `throwing` them face by face, and their exact `distributions`."""

@@ -1,0 +1,100 @@
+"""Answer decisions from lists of names, as `choices:`, `--choose` and `--prefer` do."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import Any
+
+from ..model import Option
+from .requests import Answer, Decision
+from .things import Thing, spelled
+
+
+def name_of(answer: Any) -> str:
+    return answer.name if isinstance(answer, Answer) else spelled(answer)
+
+
+@lru_cache(maxsize=4096, typed=True)
+def _spellings(answer: Any) -> tuple[str, ...]:
+    """An option also answers to `tag.option`, for when two tags on offer use one name."""
+    if isinstance(answer, Thing) and isinstance(option := answer.template.blueprint, Option):
+        return _fold(option.name), _fold(f"{option.tag.partition('.')[2]}.{option.name}")
+    return (_fold(name_of(answer)),)
+
+
+def labels_of(answers: Sequence[Any]) -> list[str]:
+    """A name for each answer, by which it can be told from the others on offer."""
+    names = list(map(name_of, answers))
+    firsts: dict[str, Any] = {}
+    clashing = {
+        _fold(name)
+        for name, one in zip(names, answers, strict=True)
+        if firsts.setdefault(_fold(name), one) != one
+    }
+    return [
+        one.template.blueprint.key.partition(".")[2]
+        if _fold(name) in clashing and isinstance(one, Thing)
+        else name
+        for name, one in zip(names, answers, strict=True)
+    ]
+
+
+def find(answers: Sequence[Any], name: str) -> int | None:
+    """Which of the answers a name means."""
+    wanted = _fold(name)
+    spellings = [{_fold(label)} for label in labels_of(answers)], map(_spellings, answers)
+    return next((at for each in spellings for at, found in enumerate(each) if wanted in found), None)
+
+
+def _fold(name: str) -> str:
+    """Case, spaces, quotes and hyphens between words do not matter. A minus sign does."""
+    return re.sub(r"(?<=\w)[-‐–]|[\s'’\"]", "", unicodedata.normalize("NFKC", name).casefold())
+
+
+class Script:
+    """A decision takes the next of `choices` if it is on offer, else the first of `prefer` that is."""
+
+    def __init__(self, choices: Sequence[str] = (), prefer: Sequence[str] = ()) -> None:
+        self.choices = tuple(choices)
+        self.prefer = tuple(prefer)
+        self._choices = [_fold(name) for name in choices]
+        self._prefer = [_fold(name) for name in prefer]
+        self._offers: dict[tuple[Any, ...], dict[str, Any]] = {}
+        self._reached = 0
+        self._preferred: set[int] = set()
+        self.seen: dict[Any, None] = {}  # every answer that was on offer, to suggest when one goes unused
+
+    def answer(self, decision: Decision, position: int) -> tuple[Any, int] | None:
+        """The scripted answer with `position` choices used up, and the position after it."""
+        if not self._choices and not self._prefer:
+            return None
+        offered = self._offers.get(decision.answers) or self._note(decision.answers)
+        if position < len(self._choices) and self._choices[position] in offered:
+            self._reached = max(self._reached, position + 1)
+            return offered[self._choices[position]], position + 1
+        for number, name in enumerate(self._prefer):
+            if name in offered:
+                self._preferred.add(number)
+                return offered[name], position
+        return None
+
+    def _note(self, answers: tuple[Any, ...]) -> dict[str, Any]:
+        if len(self._offers) > 10_000:
+            self._offers.clear()
+        self.seen.update(dict.fromkeys(answers))
+        offered = {name: answer for answer in reversed(answers) for name in _spellings(answer)}
+        if not isinstance(answers[0], int):  # as keys, 0 and 1 are false and true
+            self._offers[answers] = offered
+        return offered
+
+    def used(self) -> tuple[int, set[int]]:
+        return self._reached, self._preferred
+
+    def add_used(self, reached: int, preferred: set[int]) -> None:
+        """Count as used what a copy of this script in another process has used."""
+        self._reached, self._preferred = max(self._reached, reached), self._preferred | preferred
+
+    def unused(self) -> list[str]:
+        unpreferred = [name for number, name in enumerate(self.prefer) if number not in self._preferred]
+        return [*self.choices[self._reached :], *unpreferred]

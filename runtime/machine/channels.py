@@ -1,0 +1,72 @@
+"""Find who hears an event or modifies a stat."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any, Protocol
+
+from ..model import ANYONE, Clause, Formula
+from .things import Held, Template, Thing
+
+
+class Holdings(Protocol):
+    """What a channel needs to know of a world."""
+
+    held: dict[Thing, tuple[Held, ...]]
+
+    def work_out(self, formula: Formula, *arguments: Any) -> Any: ...
+
+
+# A top-level clause has no holder. A thing's own clause has no Held.
+Listener = tuple[Clause, Thing | None, Held | None]
+
+
+class Channel:
+    """The clauses for one event or stat, indexed by what must be true for each to apply."""
+
+    def __init__(self, top_level: Iterable[Clause], owned: Iterable[tuple[Template, Clause]]) -> None:
+        self.always: list[Listener] = [(clause, None, None) for clause in top_level]
+        near: dict[int, dict[Template, list[Clause]]] = {}
+        self.far: dict[Template, list[Clause]] = {}
+        for template, clause in owned:
+            index = self.far if clause.of else near.setdefault(clause.position, {})
+            index.setdefault(template, []).append(clause)
+        self.near = list(near.items())
+        self.is_silent = not (self.always or self.near or self.far)
+
+    def listeners(self, world: Holdings, arguments: Sequence[Any]) -> list[Listener]:
+        found = self.always.copy()
+        for position, index in self.near:
+            holder = arguments[position]
+            if holder is None:
+                continue
+            if holder.template in index:
+                found += [(clause, holder, None) for clause in index[holder.template]]
+            for held in world.held.get(holder, ()):
+                if held.trait.template in index or (held.duration and held.duration.template in index):
+                    found += _clauses(index, holder, held)
+        if far := self.far:
+            for holder, traits in world.held.items():
+                for held in traits:
+                    if held.trait.template in far or (held.duration and held.duration.template in far):
+                        found += [
+                            listener
+                            for listener in _clauses(far, holder, held)
+                            if (of := listener[0].of) == ANYONE
+                            or world.work_out(of or "", holder, held) is arguments[listener[0].position]
+                        ]
+        if len(found) > len(self.always):
+            found.sort(key=_turn)
+        return found
+
+
+def _clauses(index: dict[Template, list[Clause]], holder: Thing, held: Held) -> list[Listener]:
+    clauses = index.get(held.trait.template, [])
+    if held.trait.template.is_option:
+        clauses = clauses * held.stacks  # an option counts once for each time it was bought
+    if held.duration:
+        clauses = clauses + index.get(held.duration.template, [])
+    return [(clause, holder, held) for clause in clauses]
+
+
+def _turn(listener: Listener) -> tuple[Any, ...]:
+    clause, holder, held = listener
+    return clause.rank, holder.order if holder else (), held.trait.order if held else ()

@@ -1,0 +1,91 @@
+"""Work out a stat from its base and the modifiers that apply."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from ..model import Modifier
+from .log import Worked, labelled, working_of
+from .operations import checked, divide
+from .things import Thing, order_of
+from .wording import worded
+from .world import World
+
+Applied = tuple[Modifier, Any, Thing | None]  # with its amount, and the trait or thing that it comes from
+_ORDER = {"by": 0, "times": 1, "divided by": 2, "to": 3, "to at least": 4, "to at most": 5}
+
+
+class Working(NamedTuple):
+    base: Any
+    applied: list[Applied]
+    suppressed: list[Applied]  # by a better one of their type
+    value: Any
+
+
+def modified(world: World, value: Any, listeners: list[Any], arguments: Sequence[Any]) -> Any:
+    """A stat's value, from its base: add, multiply, divide, set, and last the floors and ceilings."""
+    formulas = world.registry.formulas
+    applied: list[Applied] = []
+    for modifier, holder, held in listeners:
+        if modifier.guard is None or formulas[modifier.guard](world, [holder, held, *arguments]):
+            amount = formulas[modifier.body](world, [holder, held, *arguments])
+            applied.append((modifier, amount, held.trait if held else holder))
+    suppressed: list[Applied] = []
+    if len(applied) > 1:
+        applied, suppressed = _by_type(applied)
+        # Of two that set the value, the one whose turn is first has the last word.
+        setting = [one for one in applied if one[0].operation == "to"]
+        applied = [one for one in applied if one[0].operation != "to"] + setting[::-1]
+        applied.sort(key=lambda one: _ORDER[one[0].operation])
+    narrated = world.log is not None and isinstance(value, int) and not isinstance(value, bool)
+    base = value
+    for modifier, amount, origin in applied:
+        if narrated and amount != 0:
+            amount = labelled(amount, _label(world, modifier, origin))
+        value = _operate(value, modifier.operation, amount)
+    if world.log and applied:
+        world.log.note((applied[0][0].channel, *arguments), Working(base, applied, suppressed, value))
+    if narrated and suppressed:
+        left_out = ", ".join(f"{amount:+} {_label(world, mod, origin)}" for mod, amount, origin in suppressed)
+        value = Worked(value, f"{working_of(value)} [not stacking: {left_out}]")
+    return value
+
+
+def _by_type(applied: list[Applied]) -> tuple[list[Applied], list[Applied]]:
+    """Of the modifiers that share a type, the best bonus and the worst penalty count."""
+    best: dict[tuple[str, bool], Applied] = {}
+    for one in applied:
+        modifier, amount, _ = one
+        if modifier.type and abs(amount) > abs(best.setdefault((modifier.type, amount > 0), one)[1]):
+            best[modifier.type, amount > 0] = one
+    if not best:
+        return applied, []
+    counted: list[Applied] = []
+    suppressed: list[Applied] = []
+    for one in applied:
+        counts = not one[0].type or best[one[0].type, one[1] > 0] is one
+        (counted if counts else suppressed).append(one)
+    return counted, suppressed
+
+
+def _operate(value: Any, operation: str, amount: Any) -> Any:
+    match operation:
+        case "by":
+            return checked(value + amount)
+        case "times":
+            return checked(value * amount)
+        case "divided by":
+            return divide(value, amount)
+        case "to":
+            return amount
+        case "to at least":
+            return max(value, amount, key=order_of)
+        case _:
+            return min(value, amount, key=order_of)
+
+
+def _label(world: World, modifier: Modifier, origin: Thing | None) -> str:
+    if origin is None and modifier.type:
+        origin = world.registry.named(modifier.type)
+    return worded(world, origin) if origin else ""

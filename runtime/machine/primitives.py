@@ -1,0 +1,83 @@
+"""The functions that expressions apply to the world. `built-in.rules` builds its sentences from these."""
+
+from collections.abc import Callable
+from typing import Any
+
+from . import purchasing, traits, wording
+from .requests import Answer
+from .things import Thing
+from .world import World, index_of
+
+
+def _tell_choice(world: World, chooser: Thing | None, answer: Any) -> None:
+    if world.log:
+        chosen = answer.name.replace("-", " ") if isinstance(answer, Answer) else answer
+        subject = (chooser, " chooses ") if chooser else ("the choice is ",)
+        world.log.say(wording.text(world, *subject, chosen), aside=True)
+
+
+def _tell_heading(world: World, text: str) -> None:
+    if world.log and text:
+        world.log.say(text, is_heading=True)
+
+
+def _hush(world: World, change: int) -> None:
+    if world.log:
+        world.log.hushed += change
+
+
+def _tell_row(world: World, table: str, value: Any) -> None:
+    if world.log:
+        world.log.say(
+            wording.text(
+                world, f"the {table.replace('-', ' ')} table gives ", "nothing" if value is None else value
+            ),
+            aside=True,
+        )
+
+
+def _in_tree(world: World, condition: Thing | None, tree: str) -> bool:
+    return condition is not None and getattr(condition.template.blueprint, "tree", None) == tree
+
+
+def _duration_value(world: World, holder: Thing, trait: Thing, was: Thing, name: str) -> Any:
+    """A value of the duration whose hook is running, which the hook may have changed or ended by now."""
+    now = traits.aspect_of(world, holder, trait, "duration")
+    return world.get(now if now and now.template is was.template else was, name)
+
+
+PRIMITIVES: dict[str, Callable[..., Any]] = {
+    "text": wording.text,
+    "every": World.every,
+    "new": lambda world, *given: traits.equip(world, world.make(*given)),
+    "field": World.get,
+    "set": World.set,
+    "keyed": lambda world, values, key: values[key.index if key else index_of(key)],
+    "tell-choice": _tell_choice,
+    "tell-heading": _tell_heading,
+    "hush": _hush,
+    "tell-row": _tell_row,
+    "has": traits.has,
+    "has-from": traits.has_from,
+    "aspect": traits.aspect_of,
+    "own-aspect": lambda world, holder, held, name: getattr(world.find(holder, held.trait) or held, name),
+    "adjust": traits.adjust,
+    "traits": traits.traits_of,
+    "holders": traits.holders_of,
+    "path": traits.path,
+    "in-tree": _in_tree,
+    "duration-value": _duration_value,
+    "count-down": traits.count_down,
+    "usual-duration": traits.usual_duration,
+    "attach": traits.attach,
+    "end": traits.end,
+    "purchases": purchasing.purchases,
+    "offers": purchasing.offers,
+    "is-done": lambda world, answer: answer is purchasing.DONE,
+    "diamonds": lambda world, potency: wording.diamonds(potency),
+    "buy": purchasing.buy,
+    "close-purchase": purchasing.close_purchase,
+    "release": purchasing.release,
+    "paid-effects": lambda world, action, points: tuple(purchasing.paid(world, action, points)),
+    "paid-levels": lambda world, action, points: tuple(purchasing.paid(world, action, points).values()),
+}

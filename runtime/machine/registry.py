@@ -1,0 +1,98 @@
+"""The things of one program and its clauses by channel: what every world of that program shares."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping
+from typing import Any, Generic, TypeVar
+
+from ..errors import Place
+from ..model import Clause, Program, code
+from .channels import Channel
+from .log import without_working
+from .things import Template, Thing
+
+Key = TypeVar("Key")
+Value = TypeVar("Value")
+
+
+class Lazy(dict[Key, Value], Generic[Key, Value]):
+    """A map that makes each entry when it is first asked for, so that a short run links little."""
+
+    def __init__(self, make: Callable[[Key], Value]) -> None:
+        self.make = make
+
+    def __missing__(self, key: Key) -> Value:
+        self[key] = value = self.make(key)
+        return value
+
+
+class Registry(ABC):
+    """If it is given a set as `reached`, it adds the place of each line that runs and each option bought."""
+
+    formulas: Mapping[str, Callable[[Any, list[Any]], Any]]  # each takes a world and its arguments
+
+    def __init__(self, program: Program, reached: set[Place] | None) -> None:
+        self.program = program
+        self.reached = reached
+        # Things sort by name and members as written, never by where their declarations stand.
+        blueprints = sorted(
+            program.blueprints.values(), key=lambda one: (one.index or 0, one.key.partition(".")[::-1])
+        )
+        self.templates = {one.key: Template(one, rank) for rank, one in enumerate(blueprints)}
+        self.channels = Lazy(self._channel)
+        self.declared = Lazy(self._declared).__getitem__
+        self.bounded_by = Lazy(self._bounded_by)
+        self._owned: dict[str, list[tuple[Template, Clause]]] = {}
+        for template in self.templates.values():
+            for clause in template.blueprint.clauses:
+                self._owned.setdefault(clause.channel, []).append((template, clause))
+        self._never_waits: dict[str, bool] = {}
+
+    @abstractmethod
+    def blank_of(self, thing: Thing) -> Any:
+        """What stands in for a thing's fields until they are worked out."""
+
+    def named(self, key: str) -> Thing:
+        return self.thing(self.templates[key], ())
+
+    def thing(self, template: Template, arguments: tuple[Any, ...], serial: int = 0) -> Thing:
+        thing = template.things.get((arguments, serial))
+        if thing is None:
+            thing = Thing(template, tuple(map(without_working, arguments)), serial)
+            thing.initial = self.blank_of(thing)
+            template.things[thing.arguments, serial] = thing
+            if arguments:
+                thing.family = self.thing(template, ())
+        return thing
+
+    def never_waits(self, key: str) -> bool:
+        """Whether a procedure has no roll, decision, hook or recursion, and so needs no frame."""
+        if key not in self._never_waits:
+            self._never_waits[key] = False
+            self._never_waits[key] = all(
+                self.never_waits(one.key)
+                if isinstance(one, code.Enter)
+                else not isinstance(one, code.Wait | code.Hear)
+                for one in self.program.procedures[key].instructions
+            )
+        return self._never_waits[key]
+
+    def _channel(self, key: str) -> Channel:
+        return Channel((one for one in self.program.clauses if one.channel == key), self._owned.get(key, ()))
+
+    def _declared(self, kind: str) -> tuple[Thing, ...]:
+        return tuple(
+            self.thing(template, ())
+            for template in self.templates.values()
+            if kind in template.kinds and not template.blueprint.is_kind and not template.blueprint.parameters
+        )
+
+    def _bounded_by(self, template: Template) -> dict[str, list[Any]]:
+        """For each field, the fields whose bounds mention it."""
+        followers: dict[str, list[Any]] = {}
+        for spec in template.blueprint.fields:
+            for bound in (spec.low, spec.high):
+                if isinstance(bound, str):
+                    for part in self.program.procedures[bound].instructions[-1].operands[0].walk():
+                        if isinstance(part, code.Field):
+                            followers.setdefault(part.name, []).append(spec)
+        return followers

@@ -1,0 +1,204 @@
+"""Everything about a game that can change, apart from where its rules have got to."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any
+
+from ..errors import MAX_LIST_LENGTH, MAX_STEPS, RuleError, out_of_steps, past_limit
+from ..model import FieldSpec, Formula
+from ..model.code import Const
+from .log import Log, without_working
+from .registry import Registry
+from .things import Held, Template, Thing, incomplete
+
+
+class World:
+    """The values in its three maps are immutable, so a copy of the maps is a copy of the world."""
+
+    __slots__ = ("fuel", "handed", "held", "log", "made", "records", "registry", "skips")
+
+    def __init__(self, registry: Registry, log: Log | None = None) -> None:
+        self.registry = registry
+        self.log = log
+        self.fuel = MAX_STEPS
+        self.handed: Any = None  # from an instruction to the loop that runs it
+        self.records: dict[Thing, Any] = {}  # fields, for the things that are not as declared
+        self.held: dict[Thing, tuple[Held, ...]] = {}  # in the order of the traits, and never empty
+        self.made: dict[Template, int] = {}  # how many `new` things there are
+        self.skips: Callable[[str], bool] | None = None  # the number fields that need not be kept up
+
+    def refuel(self) -> None:
+        self.fuel = MAX_STEPS
+
+    def burn(self, steps: int) -> None:
+        self.fuel -= steps
+        if self.fuel < 0:
+            raise out_of_steps()
+
+    def work_out(self, formula: Formula, *arguments: Any) -> Any:
+        if isinstance(formula, Const):
+            return formula.value
+        return self.registry.formulas[formula](self, [*arguments])
+
+    def get(self, thing: Thing, name: str) -> Any:
+        try:
+            return self.records.get(thing, thing.initial)[thing.slots[name]]
+        except (AttributeError, KeyError):
+            raise no_field(thing, name) from None
+
+    def set(self, thing: Thing, name: str, value: Any, key: Thing | None = None) -> None:
+        try:
+            spec = thing.template.specs[name]
+        except (AttributeError, KeyError):
+            raise no_field(thing, name) from None
+        followers = self.registry.bounded_by[thing.template].get(name, ())
+        if self.skips and type(value) is int and not followers and not spec.keys and self.skips(name):
+            return
+        if type(thing.initial) is Blank and not thing.serial:
+            thing.initial = thing.initial.filled()
+        record = list(self.records.get(thing, thing.initial))
+        slot = thing.slots[name]
+        if type(value) is not int or spec.low or spec.high:
+            value = self.clamp(thing, spec, value)
+        if spec.keys:
+            index = index_of(key)
+            value = (*record[slot][:index], value, *record[slot][index + 1 :])
+        record[slot] = value
+        self.records[thing] = changed = tuple(record)
+        if changed == thing.initial:  # so that equal worlds have equal maps
+            del self.records[thing]
+        for follower in followers:
+            self._reclamp(thing, follower)
+
+    def _reclamp(self, thing: Thing, spec: FieldSpec) -> None:
+        """Lowering `max-hp` lowers `hp` with it."""
+        for key in self.registry.declared(spec.keys) if spec.keys else (None,):
+            value = self.get(thing, spec.name)
+            value = value if key is None else value[index_of(key)]
+            if self.clamp(thing, spec, value) != value:
+                self.set(thing, spec.name, value, key)
+
+    def clamp(self, thing: Thing, spec: FieldSpec, value: Any) -> Any:
+        if (high := spec.high) is not None:
+            value = min(value, high.value if type(high) is Const else self.work_out(high, thing))
+        if (low := spec.low) is not None:
+            value = max(value, low.value if type(low) is Const else self.work_out(low, thing))
+        return without_working(value)
+
+    def make(self, pattern: Thing | None, names: tuple[str, ...], *values: Any) -> Thing:
+        """`new pattern(name: value, …)`. The other fields are worked out as declared, from those given."""
+        if pattern is None or pattern.template.blueprint.parameters:
+            raise RuleError("wrong-type", "`new` needs a kind or a declared thing to copy")
+        template = pattern.template
+        serial = self.made[template] = self.made.get(template, 0) + 1
+        if serial > MAX_LIST_LENGTH:
+            raise past_limit(f"There are too many new `{pattern.name}`", f"{MAX_LIST_LENGTH:,} in one run")
+        thing = self.registry.thing(template, (), serial)
+        self.records[thing] = blank = Blank(thing, self)
+        for name, value in zip(names, values, strict=True):
+            if name not in thing.slots:
+                raise no_field(pattern, name)
+            blank.values[thing.slots[name]] = without_working(value)
+        self.records[thing] = blank.filled()
+        for name in names:
+            self._reclamp(thing, template.specs[name])
+        return thing
+
+    def every(self, kind: str) -> tuple[Thing, ...]:
+        """The declared things of a kind and the new ones, by name and then by number."""
+        things = self.registry.declared(kind)
+        made = [
+            self.registry.thing(template, (), serial)
+            for template, count in self.made.items()
+            if kind in template.kinds
+            for serial in range(1, count + 1)
+        ]
+        return tuple(sorted([*things, *made], key=lambda thing: thing.order)) if made else things
+
+    def find(self, holder: Thing | None, trait: Thing | None) -> Held | None:
+        """How `holder` holds `trait`. Plain `burning` finds `burning(fire)`."""
+        for held in self.held.get(holder, ()):  # type: ignore[arg-type]
+            if held.trait is trait or held.trait.family is trait:
+                return held
+        return None
+
+    def is_running(self, hook: str, holder: Thing | None, held: Held | None) -> bool:
+        """Only a machine has hooks under way."""
+        return False
+
+    def hold(self, holder: Thing, held: Held) -> None:
+        others = [other for other in self.held.get(holder, ()) if other.trait is not held.trait]
+        self.held[holder] = tuple(sorted([*others, held], key=lambda one: one.trait.order))
+
+    def drop(self, holder: Thing, trait: Thing) -> None:
+        if others := tuple(other for other in self.held.pop(holder, ()) if other.trait is not trait):
+            self.held[holder] = others
+
+
+_UNKNOWN: Any = object()
+_UNDER_WAY: Any = object()
+
+
+class Blank:
+    """Stands in for a thing's fields while they are worked out, each when it is first needed."""
+
+    __slots__ = ("thing", "values", "world")
+
+    def __init__(self, thing: Thing, world: World) -> None:
+        self.thing = thing
+        self.world = world
+        self.values = [*thing.arguments, *[_UNKNOWN] * (len(thing.slots) - len(thing.arguments))]
+
+    def __getitem__(self, slot: int) -> Any:
+        value = self.values[slot]
+        if value is _UNKNOWN:
+            value = self._work_out(slot)
+            if self.thing.initial is self and not any(v is _UNKNOWN or v is _UNDER_WAY for v in self.values):
+                self.thing.initial = tuple(self.values)
+        elif value is _UNDER_WAY:
+            raise RuleError(
+                "circular",
+                f"The `{list(self.thing.slots)[slot]}` of `{self.thing.name}` depends on itself",
+                "give one of the fields involved a plain value",
+            )
+        return value
+
+    def _work_out(self, slot: int) -> Any:
+        thing, world = self.thing, self.world
+        blueprint = thing.template.blueprint
+        if len(thing.arguments) < len(blueprint.parameters):
+            raise incomplete(thing)
+        spec = blueprint.fields[slot - len(thing.arguments)]
+        self.values[slot] = _UNDER_WAY
+        try:
+            if spec.keys:
+                keys = world.registry.declared(spec.keys)
+                value = tuple(
+                    world.clamp(thing, spec, world.work_out(spec.initial, thing, key)) for key in keys
+                )
+            else:
+                value = world.clamp(thing, spec, world.work_out(spec.initial, thing))
+        finally:
+            self.values[slot] = _UNKNOWN
+        self.values[slot] = value
+        return value
+
+    def filled(self) -> tuple[Any, ...]:
+        return tuple([self[slot] for slot in range(len(self.values))])
+
+
+def index_of(key: Thing | None) -> int:
+    if key is None or key.index is None:
+        raise RuleError(
+            "none-used", "The name in these brackets is `none`", "check it with `is not none` first"
+        )
+    return key.index
+
+
+def no_field(thing: Thing | None, name: str) -> RuleError:
+    if thing is None:
+        return RuleError(
+            "none-used", f"This is `none`, so it has no `{name}`", "check it with `is not none` first"
+        )
+    return RuleError("unknown-field", f"`{thing.name}` has no `{name}`", "check its kind with `is` first")

@@ -1,0 +1,254 @@
+"""What the compiler yields: frozen objects that a caller can inspect and a game can be started from.
+
+A `key` is a declaration's full name, `pack.name`, in the form in which names are compared. Formulas,
+guards and bodies are held as the keys of procedures in `Program.procedures`.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Set
+from typing import Any
+
+from attrs import field, frozen
+
+from ..dice.notation import Dice
+from ..errors import Place
+from .code import Const, Procedure
+
+BUILT_IN = "built-in"  # the pack that every other one stands on
+
+Formula = Const | str
+
+
+@frozen(kw_only=True, eq=False)
+class Declaration:
+    key: str
+    name: str
+    word: str  # what it was declared with: `tag`, `rule`, `creature`
+    pack: str
+    description: str
+    place: Place
+    source: tuple[str, ...] = ()  # its text, and that of each `extend` of it
+
+
+@frozen(kw_only=True, eq=False)
+class Clause:
+    """A hook or a modifier. It listens to one argument of an event or stat, its `channel`."""
+
+    channel: str
+    position: int
+    of: str | None  # None for the holder, ANYONE, or a formula that names whom
+    rank: tuple[Any, ...]  # its turn among all clauses
+    body: str
+
+
+ANYONE = "*"
+
+
+@frozen(kw_only=True, eq=False)
+class Hook(Clause):
+    """Its channel is an event's key, with BEFORE in front for a `before` hook, or one of MOMENTS."""
+
+
+BEFORE = "before "
+LASTS = "lasts"  # a `lasts:` line, whose result is a duration
+OWN_MOMENTS = ("apply", "renew", "expire", "overcome", "end")
+MOMENTS = (*OWN_MOMENTS, LASTS)
+
+
+@frozen(kw_only=True, eq=False)
+class Modifier(Clause):
+    operation: str
+    guard: str | None
+    type: str | None
+
+
+@frozen(kw_only=True, eq=False)
+class FieldSpec:
+    name: str
+    initial: Formula
+    low: Formula | None = None
+    high: Formula | None = None
+    keys: str | None = None  # the set of names that it holds one value for each of
+
+
+@frozen(kw_only=True, eq=False)
+class Blueprint(Declaration):
+    """Anything that can be a value: a creature, a member of a set of names, a trait, a tag."""
+
+    kinds: tuple[str, ...]  # its kind and that kind's ancestors
+    parameters: tuple[str, ...] = ()
+    fields: tuple[FieldSpec, ...] = ()
+    clauses: tuple[Clause, ...] = ()
+    has: str | None = None
+    reads: str | None = None
+    index: int | None = None  # of a member in its set of names
+    is_kind: bool = False  # only a pattern for `new`, or for things told apart by their parameters
+
+    def constant(self, name: str) -> object:
+        """A field's value if it is written out, and None if it is worked out."""
+        initial = next(spec.initial for spec in self.fields if spec.name == name)
+        return initial.value if isinstance(initial, Const) else None
+
+
+@frozen(kw_only=True, eq=False)
+class Trait(Blueprint):
+    lasts: str | None = None
+    held_by: str | None = None  # the key of a kind
+    given_by: str | None = None
+    parent: str | None = None  # the node above it in a tree, or the option that it upgrades
+
+
+@frozen(kw_only=True, eq=False)
+class Condition(Trait):
+    tree: str | None = None
+
+
+@frozen(kw_only=True, eq=False)
+class Effect(Trait):
+    """A trait that an action pays for."""
+
+
+@frozen(kw_only=True, eq=False)
+class Obstacle(Trait):
+    """A trait that its holder can overcome."""
+
+
+@frozen(kw_only=True, eq=False)
+class Option(Trait):
+    """An upgrade's clauses are its parent's and its own, merged, so it simply takes the parent's place."""
+
+    tag: str
+    cost: int
+    repeatable: bool
+    replaces_parent: bool
+    offered: str | None
+    upgrades: tuple[Option, ...]
+
+
+@frozen(kw_only=True, eq=False)
+class Tag(Blueprint):
+    options: tuple[Option, ...]
+
+
+@frozen
+class ActionLine:
+    effect: str
+    enhances: bool
+    repeats: bool
+
+
+@frozen(kw_only=True, eq=False)
+class Action(Blueprint):
+    lines: tuple[ActionLine, ...]
+
+
+@frozen
+class TreeNode:
+    key: str
+    name: str
+    children: tuple[TreeNode, ...]
+
+
+@frozen(kw_only=True, eq=False)
+class ConditionTree(Declaration):
+    roots: tuple[TreeNode, ...]
+
+
+@frozen
+class Band:
+    """The numbers that a table's row or column covers. An open end is None."""
+
+    low: int | None
+    high: int | None
+
+    def __contains__(self, number: int) -> bool:
+        return (self.low is None or self.low <= number) and (self.high is None or number <= self.high)
+
+    def __str__(self) -> str:
+        if self.low is None:
+            return f"{self.high} or less"
+        if self.high is None:
+            return f"{self.low}+"
+        if self.low == self.high:
+            return str(self.low)
+        return f"{self.low} to {self.high}" if self.low < 0 else f"{self.low}-{self.high}"
+
+
+Key = Band | str | bool  # a str is the key of a thing
+
+
+@frozen
+class Row:
+    keys: tuple[Key, ...]
+    cells: tuple[str, ...]  # as written
+    place: Place = field(eq=False)
+
+
+@frozen(kw_only=True, eq=False)
+class Table(Declaration):
+    is_rolled: bool
+    dice: Dice | None  # None for a lookup table, and for dice that are worked out in play
+    columns: tuple[str, ...]
+    column_keys: tuple[Key, ...]  # if a second key picks the column
+    rows: tuple[Row, ...]
+
+
+@frozen
+class Parameter:
+    name: str
+    type: str
+    word: str | None
+    default: str | None
+
+
+@frozen(kw_only=True, eq=False)
+class Rule(Declaration):
+    """A rule, an event or a stat. The procedure under its key is its body, or a stat's base."""
+
+    parameters: tuple[Parameter, ...]
+    result: str | None
+
+
+@frozen(kw_only=True, eq=False)
+class Vocabulary(Declaration):
+    """A kind with its fields, or a set of names with its members."""
+
+    entries: tuple[str, ...]
+
+
+@frozen(kw_only=True, eq=False)
+class Example:
+    title: str
+    pack: str
+    place: Place
+    body: str
+    dice: tuple[int, ...] | None = None
+    seed: int | None = None
+    choices: tuple[str, ...] = ()
+    prefer: tuple[str, ...] = ()
+    refused: str | None = None
+    pins_odds: bool = False
+
+
+@frozen(kw_only=True, eq=False)
+class Pack:
+    name: str
+    title: str = ""
+    version: str = ""
+    credit: str = ""
+    description: str = ""
+    uses: tuple[str, ...] = ()
+
+
+@frozen(kw_only=True, eq=False)
+class Program:
+    """Some packs and all that they use, compiled together."""
+
+    packs: tuple[Pack, ...]
+    declarations: Mapping[str, Declaration]
+    blueprints: Mapping[str, Blueprint]
+    clauses: tuple[Clause, ...]  # those at the top level, which no one holds
+    procedures: Mapping[str, Procedure]
+    examples: tuple[Example, ...]
+    listed_kinds: Set[str]  # those that some `every` lists, whose things are never out of reach

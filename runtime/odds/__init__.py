@@ -1,0 +1,4 @@
+"""The driver that takes every path, and best play.
+
+`graph` maps the `states` that a rule can reach, `chains` and `strategy` solve it, and `exact` runs those.
+"""

@@ -1,0 +1,229 @@
+"""The exact distribution of a procedure's result, with scripted answers or the best ones."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from fractions import Fraction
+from operator import methodcaller
+from typing import Any
+
+from attrs import frozen
+
+from ..errors import RuleError
+from ..machine import outcomes
+from ..machine.answers import Script, name_of
+from ..machine.game import Game
+from ..machine.interpreter import Machine
+from ..machine.requests import Decision, Done, Measure, Request
+from .chains import Flow, flow
+from .graph import CUT, STATES, Chance, Choice, Graph, Node
+from .relevance import Relevance, Stale
+from .strategy import Strategy
+
+MOST_UNRESOLVED = 1e-9
+
+_FIRST_CUT = 1e-13
+
+
+@frozen
+class Opening:
+    """An answer to the first open decision, with the best answers that follow it before any roll."""
+
+    answers: tuple[str, ...]
+    mean: float | None  # None if it can lead to a refusal, or go on for ever
+
+
+@frozen
+class Odds:
+    weights: dict[Any, int]  # of each result, in order
+    denominator: int
+    is_exact: bool
+    unresolved: float
+    states: int
+    defaults: tuple[str, ...] = ()  # the default answers that were taken
+    openings: tuple[Opening, ...] = ()
+    choices: int = 0  # how many decisions were left to best play
+
+    def chance(self, value: Any) -> Fraction | float:
+        return self._ratio(self.weights.get(value, 0))
+
+    @property
+    def mean(self) -> Fraction | float | None:
+        if not outcomes.are_numbers(self.weights):
+            return None
+        return self._ratio(sum(value * weight for value, weight in self.weights.items()))
+
+    @property
+    def is_truth(self) -> bool:
+        return outcomes.are_truths(self.weights)
+
+    def _ratio(self, weight: int) -> Fraction | float:
+        return Fraction(weight, self.denominator) if self.is_exact else weight / self.denominator
+
+
+def odds(
+    game: Game,
+    start: str | Callable[[Machine], Request],
+    script: Script,
+    *,
+    budget: int = STATES,
+    best: Callable[[Decision], bool] | None = None,
+    position: int = 0,
+) -> Odds:
+    """`start` is a procedure's key, or sets a machine going.
+
+    `best` picks out the decisions that are answered to get the highest mean.
+    """
+    opening = methodcaller("start", start) if isinstance(start, str) else start
+    tail, relevance = _FIRST_CUT, Relevance(game)
+    while True:
+        machine = Machine(game)
+        machine.skips = relevance.skips
+        graph = Graph(machine, script, budget, tail, best, relevance.check)
+        try:
+            try:
+                found = _solve(graph, graph.begin(opening, position))
+            finally:
+                relevance.check()
+        except Stale:
+            relevance.start_again()
+            continue
+        except OverflowError:
+            raise graph.too_big() from None
+        except RuleError as error:
+            if error.code == "too-big" or not relevance.skipped:
+                raise
+            relevance.start_again(with_all=True)  # so that the error is one that play can meet
+            continue
+        if found.unresolved <= MOST_UNRESOLVED:
+            return found
+        if tail < 1e-20:
+            raise graph.too_big()
+        tail *= 1e-4  # so many dice exploded that their tails added up
+
+
+def measure(machine: Machine, request: Measure, script: Script, position: int) -> Odds:
+    """For an example, from the game as it stands."""
+    start = methodcaller("start", request.procedure, request.arguments, machine)
+    return odds(machine.game, start, script, position=position)
+
+
+def _solve(graph: Graph, start: int) -> Odds:
+    """Explore what is likely enough, and then more, until what is left out is small enough."""
+    least = _FIRST_CUT
+    while True:
+        graph.explore(least)
+        nodes = graph.nodes.copy()
+        if graph.waiting and not graph.has_tail:
+            # What is left may be unlikely and yet finite, and then the answer can be exact.
+            graph.explore(0, effort=20_000 + graph.work // 2)
+            if not graph.waiting and not any(map(_is_past_a_limit, graph.nodes)):
+                nodes = graph.nodes
+        unexplored = {number for number, node in enumerate(nodes) if node is None and number != CUT}
+        if graph.opens:
+            is_enough = (
+                not unexplored
+                or Strategy(nodes, start, unexplored.__contains__, 0).values[start] < MOST_UNRESOLVED / 2
+            )
+            if is_enough:
+                strategy = _best(nodes, start)
+                return _gathered(
+                    graph,
+                    nodes,
+                    flow(strategy.chain(), start, exactly=not graph.has_tail),
+                    _openings(strategy, start),
+                )
+        else:
+            found = flow(nodes, start, exactly=not graph.has_tail and not unexplored)
+            if (
+                sum(found.masses.get(number, 0) for number in unexplored) / found.denominator
+                < MOST_UNRESOLVED / 2
+            ):
+                return _gathered(graph, nodes, found, ())
+            for number in unexplored:
+                graph.likelihood[number] = found.masses.get(number, 0) / found.denominator
+        least /= 100
+
+
+def _is_past_a_limit(node: Node) -> bool:
+    return isinstance(node, RuleError) and node.code in ("limit", "never-ends")
+
+
+def _best(nodes: Sequence[Node], start: int) -> Strategy:
+    results = [node.result for node in nodes if isinstance(node, Done)]
+    for node in nodes:
+        if isinstance(node, RuleError) and node.code != "refused" and not _is_past_a_limit(node):
+            raise node
+    lowest = min(results, default=0)
+    shunned = lowest - 1e9 * (max(results, default=0) - lowest + 1)
+
+    def worth(number: int) -> float:
+        node = nodes[number]
+        return (
+            float(node.result)
+            if isinstance(node, Done)
+            else lowest
+            if node is None or _is_past_a_limit(node)
+            else shunned
+        )
+
+    return Strategy(nodes, start, worth, shunned)
+
+
+def _openings(strategy: Strategy, start: int) -> tuple[Opening, ...]:
+    nodes, first = strategy.nodes, strategy.nodes[start]
+    if not isinstance(first, Choice):
+        return ()
+    lowest = min((node.result for node in nodes if isinstance(node, Done)), default=0)
+    found = []
+    for answer, target in zip(first.decision.answers, first.targets, strict=True):
+        names, value, seen = [name_of(answer)], strategy.values[target], {start}
+        while isinstance(node := nodes[target], Choice) and target not in seen:
+            seen.add(target)
+            names.append(name_of(node.decision.answers[strategy.picks[target]]))
+            target = node.targets[strategy.picks[target]]
+        found.append(Opening(tuple(names), value if value >= lowest - 1e-6 else None))
+    return tuple(sorted(found, key=lambda one: float("inf") if one.mean is None else -round(one.mean, 10)))
+
+
+def _gathered(graph: Graph, nodes: Sequence[Node], found: Flow, openings: tuple[Opening, ...]) -> Odds:
+    weights: dict[Any, int] = {}
+    unresolved = found.left_over
+    for number, mass in sorted(found.masses.items()):
+        node = nodes[number]
+        if isinstance(node, Done):
+            if mass:
+                weights[node.result] = weights.get(node.result, 0) + mass
+        elif node is None or (_is_past_a_limit(node) and mass / found.denominator < MOST_UNRESOLVED / 100):
+            unresolved += mass
+        elif isinstance(node, RuleError):
+            if mass < found.denominator:
+                node.message += f" (in {100 * mass / found.denominator:.3g}% of runs)"
+            raise node
+        elif mass:
+            raise _cannot_end(graph, nodes, found)
+    return Odds(
+        weights={value: weights[value] for value in outcomes.in_order(weights)},
+        denominator=found.denominator,
+        is_exact=found.is_exact and not unresolved,
+        unresolved=unresolved / found.denominator,
+        states=len(nodes) - 1,
+        defaults=tuple(map(name_of, graph.defaulted)),
+        openings=openings,
+        choices=sum(isinstance(node, Choice) for node in nodes),
+    )
+
+
+def _cannot_end(graph: Graph, nodes: Sequence[Node], found: Flow) -> RuleError:
+    stuck = [
+        number for number, mass in found.masses.items() if mass and isinstance(nodes[number], Chance | Choice)
+    ]
+    share = sum(found.masses[number] for number in stuck) / found.denominator
+    when = "" if share > 1 - 1e-12 else f" in {100 * share:.3g}% of runs"
+    help = "no roll leads out of this loop" + (
+        ", with these answers" if graph.defaulted or graph.script.seen else ""
+    )
+    error = RuleError("never-ends", f"This can never end{when}", help)
+    point = graph.points[min(stuck)]
+    error.place = point.routine.instructions[point.at].place
+    return error

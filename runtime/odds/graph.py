@@ -1,0 +1,265 @@
+"""The driver that takes every result of every roll, and maps out the states that a rule can reach."""
+
+from collections import defaultdict, deque
+from collections.abc import Callable, Sequence
+from itertools import count
+from typing import Any, NamedTuple
+
+from ..dice.distributions import Distribution, distribution
+from ..errors import MAX_STEPS, RuleError
+from ..machine.answers import Script
+from ..machine.interpreter import Machine
+from ..machine.outcomes import portable
+from ..machine.requests import Decision, Done, Measure, Request, Roll
+from .grouping import Grouper, Plan, plan_of
+from .states import Freezer, Point, State
+
+STATES = 200_000
+
+# States differ a lot in cost, so the budget also bounds the work, in units of about a microsecond.
+_WORK_A_STATE = 40
+
+CUT = 0  # the node for the tail of exploding dice
+
+
+class Chance(NamedTuple):
+    targets: Sequence[int]
+    weights: Sequence[int]
+    denominator: int
+
+
+class Choice(NamedTuple):
+    targets: Sequence[int]
+    decision: Decision
+
+
+# A node that is not explored yet is None, and one where a rule failed is its error.
+Node = Chance | Choice | Done | RuleError | None
+
+# Where the machine stops: its request, the scripted choices used, and its state, top frame apart.
+# The request counts, since `roll (n)d6` can be the last use of `n`.
+Stop = tuple[Any, int, State, Any]
+
+
+class Graph:
+    """`opens` says which decisions are left open, as choices. The script or the default answers the rest.
+
+    `check` is called now and then, and may raise to give up.
+    """
+
+    def __init__(
+        self,
+        machine: Machine,
+        script: Script,
+        budget: int,
+        tail: float,
+        opens: Callable[[Decision], bool] | None,
+        check: Callable[[], None],
+    ) -> None:
+        self.machine = machine
+        self.script = script
+        self.budget = budget
+        self.tail = tail
+        self.opens = opens
+        self.check = check
+        self.nodes: list[Node] = [None]
+        self.likelihood = [0.0]  # a rough chance of getting to each node, to explore the likely ones
+        self.waiting: dict[int, Stop] = {}
+        self.points: dict[int, Point] = {}
+        self.work = 0
+        self.has_tail = False
+        self.defaulted: dict[Any, None] = {}  # the default answers that were taken
+        self._freezer = Freezer(machine)
+        self._ends: dict[Any, int] = {}  # the nodes for results and errors
+        # The nodes for stops: by all but the top frame, which is all that most rolls change, and then by it.
+        self._stops: defaultdict[tuple[Any, int, State], dict[Any, int]] = defaultdict(dict)
+        self._queue: deque[int] = deque()
+        self._groupers: dict[Point, Grouper] = {}
+        self._distributions: dict[Roll, tuple[Distribution, int]] = {}
+        self._unmerged: dict[Roll, Plan] = {}
+
+    @property
+    def states(self) -> int:
+        return len(self.nodes) - 1
+
+    def begin(self, opening: Callable[[Machine], Request], position: int) -> int:
+        start = self._follow(opening, self.machine, position)
+        self.likelihood[start] = 1.0
+        return start
+
+    def explore(self, least: float, effort: int | None = None) -> None:
+        """Explore each node that is at least this likely, or stop after some more work."""
+        queue, likelihood = self._queue, self.likelihood
+        queue.clear()
+        queue.extend(self.waiting)
+        stop = effort and self.work + effort
+        while queue:
+            number = queue.popleft()
+            if likelihood[number] >= least:
+                if (
+                    len(self.nodes) > self.budget
+                    or self.work + self._freezer.size > self.budget * _WORK_A_STATE
+                ):
+                    if stop:
+                        return
+                    raise self.too_big()
+                if not number % 64:
+                    self.check()
+                self._expand(number, *self.waiting.pop(number))
+                if stop and self.work > stop:
+                    return
+
+    def too_big(self) -> RuleError:
+        if not any(isinstance(node, Done) for node in self.nodes) and self._goes_round():
+            help = "check that its loop can end; if it is only long, use `simulate`"
+            error = RuleError(
+                "never-ends", f"This never seems to end: none of {self.states:,} states has a result", help
+            )
+            _, _, below, frame = next(iter(self.waiting.values()))
+            self._freezer.thaw((*below, frame))
+            return self.machine.located(error)
+        message = f"This is too big for exact odds: it needs more than the budget of {self.budget:,} states"
+        help = f"use `simulate`, ask about a smaller scene, or wait longer with `--states {self.budget * 10}`"
+        return RuleError("too-big", message, help)
+
+    def _goes_round(self) -> bool:
+        """Whether the way to the newest node is so long that no game is likely to be."""
+        depths = [0] * len(self.nodes)
+        for number, node in enumerate(self.nodes):
+            for target in node.targets if isinstance(node, Chance | Choice) else ():
+                depths[target] = depths[target] or depths[number] + 1
+        return max(depths) > 1_000
+
+    def _expand(self, number: int, request: Roll | Decision, position: int, below: State, frame: Any) -> None:
+        state = (*below, frame)
+        self.points[number] = frame[0]
+        if isinstance(request, Decision):
+            plan, denominator, lost = plan_of(request.answers, [1] * len(request.answers), 1), 1, 0
+        else:
+            whole, lost = self._distributions.get(request) or self._distribution(request, state)
+            if frame[0].hands_back and all(under[0].hands_back for under in below[1:]):
+                self.nodes[number] = _chance(self._results(whole), whole.weights, whole.denominator, lost)
+                return
+            plan = self._planned(state, whole) or self._unmerged.get(request)
+            plan, denominator = plan or self._unmerged.setdefault(request, plan_of(*whole)), whole.denominator
+        likelihood, following, frames = self.likelihood, None, {}
+        targets, mine = [], likelihood[number]
+        for value, chance, shortcut in plan.steps:
+            if shortcut:
+                roll, written, pick = shortcut
+                if roll is not following:
+                    following, frames = roll, self._stops[roll, position, below]
+                top = pick(frame + written)
+                target = frames.get(top) or self._wait(frames, (roll, position, below, top))
+            else:
+                self._freezer.thaw(state)
+                target = self._follow(self.machine.advance, value, position)
+                if self.work > self.budget * _WORK_A_STATE * 2:
+                    self.waiting[number] = request, position, below, frame
+                    raise self.too_big()
+            targets.append(target)
+            likelihood[target] += mine * chance
+        self.work += len(targets) * len(below) + 3
+        if isinstance(request, Decision):
+            self.nodes[number] = Choice(tuple(targets), request)
+        else:
+            self.nodes[number] = _chance(targets, plan.weights, denominator, lost)
+
+    def _results(self, whole: Distribution) -> list[int]:
+        """The nodes for a roll that is itself the result. Totals are many, so they are added in one go."""
+        new = [value for value in whole.values if type(value) is int and value not in self._ends]
+        self._ends.update(zip(new, count(len(self.nodes))))
+        self.nodes += map(Done, new)
+        self.likelihood += [0.0] * len(new)
+        self.work += len(whole.values)
+        return [self._ends.get(value) or self._result(value) for value in whole.values]
+
+    def _planned(self, state: State, whole: Distribution) -> Plan | None:
+        frame = state[-1]
+        grouper = self._groupers.get(frame[0]) or self._groupers.setdefault(frame[0], Grouper(frame[0]))
+        if (plan := grouper.known.get((id(whole), grouper.read(frame)))) or not grouper.patience:
+            return plan
+        self._freezer.thaw(state)
+        plan = grouper.look_ahead(self.machine, frame, whole)
+        self.work += 2 * (len(whole.values) + MAX_STEPS - self.machine.fuel)
+        return plan
+
+    def _distribution(self, request: Roll, state: State) -> tuple[Distribution, int]:
+        try:
+            whole = distribution(request.dice, request.each, self.tail)
+        except RuleError as error:
+            self._freezer.thaw(state)
+            raise self.machine.located(error) from None
+        lost = whole.denominator - sum(whole.weights)
+        self.has_tail |= lost > 0
+        self.work += 5 * len(whole.values)
+        self._distributions[request] = found = whole, lost
+        return found
+
+    def _follow(self, step: Callable[[Any], Request], value: Any, position: int) -> int:
+        """Run on to the next roll, open decision or end, and give its node."""
+        machine = self.machine
+        machine.fuel = MAX_STEPS
+        try:
+            request = step(value)
+            while type(request) is Decision:
+                if scripted := self.script.answer(request, position):
+                    value, position = scripted
+                elif self.opens and self.opens(request):
+                    break
+                else:
+                    value = request.answers[0]
+                    self.defaulted[value] = None
+                request = machine.advance(value)
+        except RuleError as error:
+            if machine.fuel < 0:
+                raise
+            self.work += 100
+            return self._node((error.code, error.place, error.message), error.with_traceback(None))
+        if type(request) is Done:
+            self.work += 3 + 4 * (MAX_STEPS - machine.fuel)
+            return self._result(request.result)
+        assert not isinstance(request, Measure)
+        state = self._freezer.freeze()
+        if type(request) is Roll:
+            state = _without_hand_backs(state)
+        self.work += 2 * len(state) + 4 * (MAX_STEPS - machine.fuel) + 20 * len(machine.made)
+        frames = self._stops[request, position, state[:-1]]
+        return frames.get(state[-1]) or self._wait(frames, (request, position, state[:-1], state[-1]))
+
+    def _result(self, value: Any) -> int:
+        if self.opens and not isinstance(value, int):
+            help = "ask for a number, or for something true or false, such as `attack(Mira, ogre) is hit`"
+            raise RuleError("wrong-type", "Best play needs a result that can be higher or lower", help)
+        result = value if type(value) is int else portable(value)
+        key = result if type(result) is int else (type(result), result)  # so that true is not 1
+        return self._ends.get(key) or self._node(key, Done(result))
+
+    def _wait(self, frames: dict[Any, int], stop: Stop) -> int:
+        frames[stop[-1]] = number = len(self.nodes)
+        self.nodes.append(None)
+        self.likelihood.append(0.0)
+        self.waiting[number] = stop
+        self._queue.append(number)
+        return number
+
+    def _node(self, key: Any, node: Node) -> int:
+        number = self._ends.setdefault(key, len(self.nodes))
+        if number == len(self.nodes):
+            self.nodes.append(node)
+            self.likelihood.append(0.0)
+        return number
+
+
+def _chance(targets: Sequence[int], weights: Sequence[int], denominator: int, lost: int) -> Chance:
+    if lost:
+        return Chance((*targets, CUT), (*weights, lost), denominator)
+    return Chance(tuple(targets), weights, denominator)
+
+
+def _without_hand_backs(state: State) -> State:
+    """A rule that only hands its roll back is as good as over, and its caller may merge more results."""
+    top = len(state) - 1
+    while top > 1 and state[top][0].hands_back and state[top - 1][0].is_call:
+        top -= 1
+    return state[: top + 1]

@@ -1,0 +1,1 @@
+"""The drivers that take one path through a game: seeded, typed, scripted, or many times over."""

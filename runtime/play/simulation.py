@@ -1,0 +1,106 @@
+"""The driver that plays many times and counts the results. Trial `n` is run with `trial_seed(seed, n)`."""
+
+from collections import Counter
+from collections.abc import Callable
+from math import sqrt
+from random import Random
+from typing import Any
+
+from ..dice import throwing
+from ..errors import MAX_STEPS, RuleError
+from ..machine import outcomes
+from ..machine.answers import Script
+from ..machine.game import Game
+from ..machine.interpreter import Machine
+from ..machine.requests import Decision, Done, Roll
+from .driver import drawn_from
+
+MAX_TRIALS = 1_000_000_000
+_Z = 1.959963984540054  # for 95% intervals
+
+
+def trial_seed(seed: int, trial: int) -> int:
+    return seed * MAX_TRIALS + trial
+
+
+class Simulator:
+    def __init__(self, game: Game, script: Script) -> None:
+        self.machine = Machine(game)
+        self.script = script
+        self.defaulted: dict[Any, None] = {}  # the default answers that were taken
+        self._random = Random()
+        self._rollers: dict[Roll, Callable[[], Any]] = {}
+
+    def run(self, key: str, seed: int, trials: range, counts: Counter[Any]) -> None:
+        """Add to `counts` trial by trial, so that an interrupted run keeps what it has."""
+        machine, script, rollers = self.machine, self.script, self._rollers
+        advance = machine.advance
+        for trial in trials:
+            self._random.seed(trial_seed(seed, trial))
+            machine.fuel, position = MAX_STEPS, 0
+            try:
+                request = machine.start(key)
+                while type(request) is not Done:
+                    if type(request) is Roll:
+                        value = (rollers.get(request) or self._roller(request))()
+                    else:
+                        assert type(request) is Decision
+                        value, position = script.answer(request, position) or (
+                            self._default(request),
+                            position,
+                        )
+                    request = advance(value)
+            except RuleError as error:
+                error.seed = trial_seed(seed, trial)
+                raise
+            counts[
+                request.result if type(request.result) in (int, bool) else outcomes.portable(request.result)
+            ] += 1
+
+    def _default(self, decision: Decision) -> Any:
+        self.defaulted[decision.answers[0]] = None
+        return decision.answers[0]
+
+    def _roller(self, request: Roll) -> Callable[[], Any]:
+        """It draws just what `play.seeded` would, in the same order."""
+        dice, random, face = request.dice, self._random.random, drawn_from(self._random)
+
+        def any_roll() -> Any:
+            thrown = [throwing.throw(pool, face) for _, pool in dice.terms]
+            return throwing.each(dice, thrown) if request.each else throwing.total(dice, thrown)
+
+        roller = any_roll
+        if not request.each and len(dice.terms) == 1 and dice.terms[0][0] == 1:
+            pool = dice.terms[0][1]
+            if pool.is_plain and isinstance(pool.faces, range):
+                roller = _plain_roller(random, pool.count, len(pool.faces), dice.bonus)
+        if len(self._rollers) > 10_000:
+            self._rollers.clear()
+        self._rollers[request] = roller
+        return roller
+
+
+def _plain_roller(random: Callable[[], float], count: int, sides: int, bonus: int) -> Callable[[], int]:
+    least, dice = count + bonus, range(count)
+
+    def roll() -> int:
+        total = least
+        for _ in dice:
+            total += int(random() * sides)
+        return total
+
+    return roll
+
+
+def interval(count: int, trials: int) -> tuple[float, float]:
+    """Wilson's, which stays honest for results that are rare or were never seen."""
+    middle, room = count + _Z**2 / 2, _Z * sqrt(count * (trials - count) / trials + _Z**2 / 4)
+    return (
+        0.0 if count == 0 else (middle - room) / (trials + _Z**2),
+        1.0 if count == trials else (middle + room) / (trials + _Z**2),
+    )
+
+
+def margin(spread: float, trials: int) -> float:
+    """How far the true mean may be from the sample's, given the sample's standard deviation."""
+    return _Z * spread / sqrt(max(trials - 1, 1))
