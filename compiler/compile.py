@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +15,7 @@ from ..runtime.errors import RuleError
 from ..runtime.machine.game import Game
 from ..runtime.machine.interpreter import too_deep
 from ..runtime.model import Pack, Program
+from ..runtime.model.code import Procedure
 from .context import Context
 from .declarations import clauses, examples, rules, things, trees
 from .diagnostics import Diagnostic, Report
@@ -45,22 +46,23 @@ class CompileError(Exception):
 
 @frozen
 class Compiled:
-    """`game` is None if there is an error. `entries` are the keys of the procedures for a command's lines."""
+    """`game` is None if there is an error."""
 
     diagnostics: tuple[Diagnostic, ...]
     game: Game | None
     packs: tuple[str, ...]  # those that were asked for
-    entries: tuple[str, ...]
     context: Context  # the symbols, with their syntax trees, for whatever reads the rules
 
-    def add(self, text: str) -> str:
+    def add(self, text: str, given: tuple[tuple[str, str], ...] = ()) -> str:
         """Compile one more line to run, without the packs again, and give its key. Raises CompileError."""
-        context, entry = self.context, Entry(text)
+        context, entry = self.context, Entry(text, given)
         if (key := context.memo.get(entry)) is None:
             context.report = context.symbols.report = report = Report()
             context.calculations.clear()
             key = _entry(context, context.units[-1], len(context.bodies), entry)
             check_calculations(context)
+            if self.game and not report.has_errors:
+                _lower(context, self.game.program.procedures, key)
             if report.has_errors:
                 raise CompileError(report.sorted())
             context.memo[entry] = key
@@ -76,12 +78,10 @@ class Compiled:
         return bundle(self.context.units[1:-1], self.packs)
 
 
-def compile_packs(
-    paths: Sequence[Path], shelf: PackSource, entries: Sequence[Entry] = (), *, examples: bool = True
-) -> Compiled:
+def compile_packs(paths: Sequence[Path], shelf: PackSource, *, examples: bool = True) -> Compiled:
     """Compile the packs at `paths` together. The examples of the packs that they use are left out."""
     loader = PackLoader(shelf, Report())
-    return _compile(loader, loader.load(paths, examples=examples), entries, examples)
+    return _compile(loader, loader.load(paths, examples=examples), examples)
 
 
 def errors_in(path: Path, file: Path, shelf: PackSource) -> tuple[Diagnostic, ...]:
@@ -94,20 +94,19 @@ def errors_in(path: Path, file: Path, shelf: PackSource) -> tuple[Diagnostic, ..
     return tuple(one for one in report.sorted() if one.place and one.place.file in names)
 
 
-def compile_sources(sources: Any, shelf: PackSource, entries: Sequence[Entry] = ()) -> Compiled:
+def compile_sources(sources: Any, shelf: PackSource) -> Compiled:
     """Compile `Compiled.sources` again, with no pack read from disk. Raises ValueError if it is damaged."""
     loader = BundleLoader(shelf, Report())
-    return _compile(loader, loader.unpack(sources), entries, False)
+    return _compile(loader, loader.unpack(sources), False)
 
 
-def _compile(loader: PackLoader, given: list[Unit], entries: Sequence[Entry], examples: bool) -> Compiled:
+def _compile(loader: PackLoader, given: list[Unit], examples: bool) -> Compiled:
     report = loader.report
     command = Unit(Pack(name=_COMMAND), [])
     for unit in (loader.built_in, *given):
         command.use(unit)
     context = Context([*loader.units(), command], report, loader.offered_by)
     _check(context, given if examples else [])
-    keys = tuple(_entry(context, command, number, entry) for number, entry in enumerate(entries))
     trees.build_step(context)
     rules.add_listeners(context)
     purity = Purity(context)
@@ -115,7 +114,7 @@ def _compile(loader: PackLoader, given: list[Unit], entries: Sequence[Entry], ex
     purity.check_stats()
     game = None if report.has_errors else _build(context, purity)
     names = tuple(unit.name for unit in given)
-    return Compiled(report.sorted(), None if report.has_errors else game, names, keys, context)
+    return Compiled(report.sorted(), None if report.has_errors else game, names, context)
 
 
 _CHECKS: dict[str, Callable[[Context, Symbol], Any]] = {
@@ -177,12 +176,17 @@ def _guarded(context: Context, span: Span, check: Callable[..., Any], *arguments
         return None
 
 
+def _lower(context: Context, procedures: Mapping[str, Procedure], key: str) -> None:
+    """Now, and not when it is first run, since it may be too deep to lower."""
+    _guarded(context, context.bodies[key].statements[0].span, lambda _: procedures[key])
+
+
 def _build(context: Context, purity: Purity) -> Game | None:
     procedures = Procedures(context.bodies, purity.inline)
     theirs = {file.source for unit in context.units if unit.is_shipped for file in unit.files}
     for key, body in context.bodies.items():
-        if body.statements and body.statements[-1].span.source not in theirs:  # it may be too deep to lower
-            _guarded(context, body.statements[0].span, lambda _, key=key: procedures[key])
+        if body.statements and body.statements[-1].span.source not in theirs:
+            _lower(context, procedures, key)
     if context.report.has_errors:
         return None
     private = {symbol.key for symbol in context.symbols.by_key.values() if symbol.parts and symbol.is_private}

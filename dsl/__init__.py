@@ -34,7 +34,7 @@ __all__ = [
     "resume",
 ]
 
-_PARTS = (".api.results", ".api.views", ".api.games", ".api.packs", ".playing.asking")
+_PARTS = (".api.games", ".api.results", ".api.views", ".api.packs", ".playing.asking")
 
 
 def __getattr__(name: str) -> Any:

@@ -10,7 +10,7 @@ from typing import Any
 from attrs import evolve
 
 from .. import content
-from ..compiler.compile import Compiled, Entry, compile_packs, compile_sources, errors_in
+from ..compiler.compile import Compiled, compile_packs, compile_sources, errors_in
 from ..compiler.diagnostics import Diagnostic, did_you_mean, listed
 from ..compiler.folders import holds_rules, is_rules_file, rules_files
 from ..compiler.loading.packs import PackSource, shipped_packs
@@ -77,7 +77,6 @@ def stamps(files: Iterable[Path]) -> dict[Path, tuple[int, int]]:
 
 def compile_together(
     paths: Sequence[Path],
-    entries: Sequence[Entry] = (),
     *,
     examples: bool = True,
     edited: Mapping[Path, str] | None = None,
@@ -85,9 +84,7 @@ def compile_together(
 ) -> Compiled:
     """`edited` holds texts that stand in for files, by their resolved paths."""
     with _without_collecting():
-        return compile_packs(
-            paths, evolve(SOURCE, edited=edited or {}, within=within), entries, examples=examples
-        )
+        return compile_packs(paths, evolve(SOURCE, edited=edited or {}, within=within), examples=examples)
 
 
 def first_errors(pack: Path, file: Path, edited: Mapping[Path, str]) -> tuple[Diagnostic, ...]:
@@ -95,10 +92,10 @@ def first_errors(pack: Path, file: Path, edited: Mapping[Path, str]) -> tuple[Di
         return errors_in(pack, file, evolve(SOURCE, edited=edited))
 
 
-def compile_saved(sources: Any, entries: Sequence[Entry] = ()) -> Compiled:
+def compile_saved(sources: Any) -> Compiled:
     """From `Compiled.sources`. Raises ValueError if they are damaged."""
     with _without_collecting():
-        return compile_sources(sources, SOURCE, entries)
+        return compile_sources(sources, SOURCE)
 
 
 @contextmanager

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from itertools import groupby
 from typing import Any
 
 from attrs import evolve
@@ -12,7 +13,7 @@ from .lexer import Token, end_of_slot
 from .quoting import unescaped
 from .source import LOOKALIKES, Mistake, Span
 
-Nodes = tuple[s.Node, ...]
+Nodes = tuple[Any, ...]  # the grammar vouches for their sorts
 Parameters = tuple[s.Parameter, ...]
 
 
@@ -44,28 +45,38 @@ def _block(*lines: Any) -> s.Block:
     return s.Block(description, tuple(line for line in lines if not isinstance(line, Token)))
 
 
+def _run_together(parts: list[Any]) -> tuple[Any, ...]:
+    """The parts of a text, which are the same wherever its author broke the line."""
+    runs = groupby(parts, lambda part: isinstance(part, str))
+    return tuple(part for is_plain, run in runs for part in (["".join(run)] if is_plain else run))
+
+
+def _lines_of(block: s.Block) -> Nodes:
+    return block.lines
+
+
 def _declare(word: str, name: s.Ref, block: s.Block, parameters: Parameters | None, **more: Any) -> s.Node:
     return s.Declaration(
         name.span, s.Ref(name.span, (s.Name(name.span, word, word),)), name, block, parameters or (), **more
     )
 
 
-def _logic(operator: str, left: s.Node, right: s.Node) -> s.Node:
+def _logic(operator: str, left: s.Expression, right: s.Expression) -> s.Chain:
     span = left.span.to(right.span)
     if isinstance(left, s.Chain) and left.operators[0] == operator:
         return s.Chain(span, (*left.operands, right), (*left.operators, operator))
     return s.Chain(span, (left, right), (operator,))
 
 
-def _with_word(word: str, operand: s.Node) -> Span:
+def _with_word(word: str, operand: s.Expression) -> Span:
     """The span of `operand` widened to the keyword before it, which the parser does not hand over."""
     span = operand.span
     start = span.source.lines[span.line - 1][: span.column - 1].lower().rfind(word)
     return span._replace(column=start + 1) if start >= 0 else span
 
 
-def _as_expression(path: s.Ref) -> s.Node:
-    node: s.Node = path.parts[0]
+def _as_expression(path: s.Ref) -> s.Expression:
+    node: s.Expression = path.parts[0]
     for part in path.parts[1:]:
         node = s.Member(node.span.to(part.span), node, part)
     return node
@@ -73,7 +84,7 @@ def _as_expression(path: s.Ref) -> s.Node:
 
 @v_args(inline=True)
 class Builder(Transformer):
-    def __init__(self, parse_slot: Callable[[Span], s.Node]) -> None:
+    def __init__(self, parse_slot: Callable[[Span], s.Expression]) -> None:
         super().__init__()
         self._parse_slot = parse_slot
 
@@ -106,7 +117,7 @@ class Builder(Transformer):
     def pack(self, name: s.Ref, block: s.Block) -> s.Node:
         return s.Pack(name.span, name, block)
 
-    def uses(self, *packs: s.Node) -> s.Node:
+    def uses(self, *packs: s.Name | s.Text) -> s.Node:
         return s.Uses(packs[0].span, packs)
 
     def example(self, title: Token, block: s.Block) -> s.Node:
@@ -160,7 +171,7 @@ class Builder(Transformer):
     def property(self, name: s.Name, values: Nodes) -> s.Node:
         return s.Property(name.span.to(values[-1].span), name, values)
 
-    def parameter(self, name: s.Name, type: s.Type, default: s.Node | None) -> s.Node:
+    def parameter(self, name: s.Name, type: s.Type, default: s.Expression | None) -> s.Node:
         return s.Parameter(name.span, name, type, default)
 
     def type(self, name: s.Ref) -> s.Node:
@@ -169,19 +180,21 @@ class Builder(Transformer):
     def list_type(self, item: s.Type) -> s.Node:
         return evolve(item, lists=item.lists + 1)
 
-    def trigger(self, moment: Token, event: s.Ref, whose: s.Whose, guard: s.Node | None) -> s.Node:
+    def trigger(self, moment: Token, event: s.Ref, whose: s.Whose, guard: s.Expression | None) -> s.Node:
         return s.Hook(moment.span.to(event.span), moment.key == "before", event, whose, guard)
 
     def hook(self, trigger: s.Hook, body: Nodes) -> s.Node:
         return evolve(trigger, body=body)
 
-    def inline_hook(self, trigger: s.Hook, statement: s.Node | None) -> s.Node:
+    def inline_hook(self, trigger: s.Hook, statement: s.Statement | None) -> s.Node:
         return evolve(trigger, body=(statement,) if statement else ())
 
-    def whose(self, role: s.Name | None, of: s.Node | None, priority: s.Number | None) -> s.Whose:
+    def whose(self, role: s.Name | None, of: s.Expression | None, priority: s.Number | None) -> s.Whose:
         return s.Whose(role, of, priority.value if priority else 0)
 
-    def modifier(self, stat: s.Ref, whose: s.Whose, operation: Token, amount: s.Node, *rest: Any) -> s.Node:
+    def modifier(
+        self, stat: s.Ref, whose: s.Whose, operation: Token, amount: s.Expression, *rest: Any
+    ) -> s.Node:
         return s.Modifier(
             _with_word("modify", stat).to(amount.span), stat, whose, operation.key, amount, *rest
         )
@@ -192,7 +205,7 @@ class Builder(Transformer):
     def repeatable(self) -> None:
         return None
 
-    def headline(self, instead: Token | None, line: s.Node) -> tuple[bool, s.Node | None]:
+    def headline(self, instead: Token | None, line: s.Line) -> tuple[bool, s.Line | None]:
         return bool(instead), line
 
     def bare_instead(self, _: Token) -> tuple[bool, s.Node | None]:
@@ -202,16 +215,16 @@ class Builder(Transformer):
         self,
         price: tuple[bool, int],
         name: s.Name,
-        flags: tuple[s.Node | None, ...] | None,
-        headline: tuple[bool, s.Node | None] | None,
+        flags: tuple[s.Expression | None, ...] | None,
+        headline: tuple[bool, s.Line | None] | None,
         block: s.Block,
     ) -> s.Node:
         instead, first = headline or (False, None)
         lines = block.lines
         if isinstance(first, s.Hook) and not first.body:
             # `◆ name: on hit` takes the statements of the block below it.
-            rest = tuple(line for line in lines if isinstance(line, s.Hook | s.Modifier | s.Option))
-            body = tuple(line for line in lines if line not in rest)
+            rest = tuple(line for line in lines if not isinstance(line, s.Statement))
+            body = tuple(line for line in lines if isinstance(line, s.Statement))
             if not body:
                 raise Mistake("This trigger does nothing", first.span, "add a comma and what happens")
             first, lines = evolve(first, body=body), rest
@@ -222,37 +235,37 @@ class Builder(Transformer):
         block = s.Block(block.description, (first, *lines) if first else lines)
         return s.Option(name.span, name, price[1], price[0], instead, None in (flags or ()), offered, block)
 
-    def replacement(self, line: s.Node) -> s.Node:
+    def replacement(self, line: s.Option | s.Row) -> s.Node:
         return s.Replacement(line.span, line)
 
-    def removal(self, target: s.Node) -> s.Node:
+    def removal(self, target: s.Name | s.Ref | s.Band) -> s.Node:
         return s.Removal(target.span, target)
 
     def node(self, name: s.Ref, under: s.Ref | None, block: s.Block) -> s.Node:
-        return s.TreeNode(name.span, name, under, block.lines)
+        return s.TreeNode(name.span, name, under, _lines_of(block))
 
     def priced(self, name: s.Ref, arguments: Nodes | None) -> s.Node:
         effect = _as_expression(name)
         return effect if arguments is None else s.Call(name.span, effect, arguments)
 
-    def inflict(self, effect: s.Node) -> s.Node:
+    def inflict(self, effect: s.Expression) -> s.Node:
         return s.ActionLine(effect.span, effect, enhances=False, repeats=False)
 
-    def enhance(self, effect: s.Node) -> s.Node:
+    def enhance(self, effect: s.Expression) -> s.Node:
         return s.ActionLine(effect.span, effect, enhances=True, repeats=False)
 
-    def enhance_repeatedly(self, effect: s.Node) -> s.Node:
+    def enhance_repeatedly(self, effect: s.Expression) -> s.Node:
         return s.ActionLine(effect.span, effect, enhances=True, repeats=True)
 
-    def table_dice(self, dice: s.Node) -> s.Node:
+    def table_dice(self, dice: s.Expression) -> s.Node:
         return self.property(s.Name(_with_word("roll", dice), "roll", "roll"), (dice,))
 
     def columns(self, keys: Nodes) -> s.Node:
         return self.property(s.Name(_with_word("columns", keys[0]), "columns", "columns"), keys)
 
-    def row(self, keys: Nodes, content: Nodes | s.Node) -> s.Node:
+    def row(self, keys: Nodes, content: Nodes | s.Statement) -> s.Node:
         span = keys[0].span.to(keys[-1].span)
-        if isinstance(content, s.Node):
+        if not isinstance(content, tuple):
             return s.Row(span, keys, (), (content,))
         below = content[0].span.line > span.end_line
         return s.Row(span, keys, () if below else content, content if below else ())
@@ -276,8 +289,8 @@ class Builder(Transformer):
 
     # Statements
 
-    def body(self, content: Nodes | s.Node) -> Nodes:
-        return (content,) if isinstance(content, s.Node) else content
+    def body(self, content: Nodes | s.Statement) -> Nodes:
+        return (content,) if not isinstance(content, tuple) else content
 
     def anonymous_trait(self, sentence: s.Sentence, *lines: Any) -> s.Node:
         return s.AnonymousTrait(sentence.span, sentence, _block(*lines))
@@ -286,58 +299,66 @@ class Builder(Transformer):
         branches = tuple(zip(parts[:-1:2], parts[1::2], strict=True))
         return s.If(parts[0].span, branches, parts[-1] or ())
 
-    def while_(self, test: s.Node, body: Nodes) -> s.Node:
+    def while_(self, test: s.Expression, body: Nodes) -> s.Node:
         return s.While(_with_word("while", test), test, body)
 
-    def repeat(self, times: s.Node, body: Nodes) -> s.Node:
+    def repeat(self, times: s.Expression, body: Nodes) -> s.Node:
         return s.Repeat(_with_word("repeat", times), times, body)
 
     def for_each(self, selection: s.Selection, body: Nodes) -> s.Node:
         return s.ForEach(selection.span, selection, body)
 
-    def chooser(self, *words: Any) -> tuple[Span, s.Node | None, bool]:
+    def chooser(self, *words: Any) -> tuple[Span, s.Expression | None, bool]:
         who = _as_expression(words[0]) if len(words) == 3 else None
         return next(filter(None, words)).span.to(words[-1].span), who, bool(words[-2])
 
-    def choose(self, chooser: tuple[Span, s.Node | None, bool], count: s.Node | None, *lines: Any) -> s.Node:
+    def choose(
+        self, chooser: tuple[Span, s.Expression | None, bool], count: s.Expression | None, *lines: Any
+    ) -> s.Node:
         parts = [part for line in lines if isinstance(line, Token) for part in (" ", *self.text(line).parts)]
-        return s.Choose(*chooser, s.Text(chooser[0], tuple(parts[1:])), _block(*lines).lines, count)
+        return s.Choose(
+            *chooser, s.Text(chooser[0], _run_together(parts[1:])), _lines_of(_block(*lines)), count
+        )
 
-    def answer(self, name: s.Name, guard: s.Node | None, first: s.Node | None, block: s.Block) -> s.Node:
+    def answer(
+        self, name: s.Name, guard: s.Expression | None, first: s.Statement | None, block: s.Block
+    ) -> s.Node:
         return s.Answer(
             name.span, name, guard, evolve(block, lines=(first, *block.lines)) if first else block
         )
 
     def pick(
-        self, chooser: tuple[Span, s.Node | None, bool], name: s.Name, among: s.Node, text: Any
+        self, chooser: tuple[Span, s.Expression | None, bool], name: s.Name, among: s.Expression, text: Any
     ) -> s.Node:
         return s.Pick(chooser[0].to(among.span), *chooser[1:], name, among, text)
 
-    def let(self, name: s.Name, type: s.Type | None, value: s.Node) -> s.Node:
+    def let(self, name: s.Name, type: s.Type | None, value: s.Expression) -> s.Node:
         return s.Let(name.span.to(value.span), name, type, value)
 
-    def quietly(self, statement: s.Node) -> s.Node:
+    def quietly(self, statement: s.Sentence | s.Step) -> s.Node:
         return s.Quietly(statement.span, statement)
 
-    def set_(self, target: s.Node, value: s.Node) -> s.Node:
+    def set_(self, target: s.Expression, value: s.Expression) -> s.Node:
         return s.Assign(_with_word("set", target).to(value.span), target, value, relative=False)
 
-    def change(self, target: s.Node, value: s.Node) -> s.Node:
+    def change(self, target: s.Expression, value: s.Expression) -> s.Node:
         return s.Assign(_with_word("change", target).to(value.span), target, value, relative=True)
 
-    def say(self, value: s.Node) -> s.Node:
+    def say(self, value: s.Expression) -> s.Node:
         return s.Say(_with_word("say", value), value)
 
-    def result(self, value: s.Node) -> s.Node:
+    def result(self, value: s.Expression) -> s.Node:
         return s.Result(_with_word("result", value), value)
 
-    def expect(self, test: s.Node) -> s.Node:
+    def expect(self, test: s.Expression) -> s.Node:
         return s.Expect(test.span, test)
 
-    def step(self, sign: Token, toward: s.Node, who: s.Node | None, source: s.Node | None) -> s.Node:
+    def step(
+        self, sign: Token, toward: s.Expression, who: s.Expression | None, source: s.Expression | None
+    ) -> s.Node:
         return s.Step(sign.span.to(toward.span), 1 if sign.key == ">" else 2, toward, who, source)
 
-    def sentence(self, verb: s.Ref, first: s.Node | None, parts: Nodes | None, only: Any) -> s.Node:
+    def sentence(self, verb: s.Ref, first: s.Expression | None, parts: Nodes | None, only: Any) -> s.Node:
         arguments = (first, *(parts or ())) if first else ()
         span = verb.span.to(arguments[-1].span) if arguments else verb.span
         return s.Sentence(span, verb, arguments, only=only or ())
@@ -350,42 +371,42 @@ class Builder(Transformer):
 
     # Expressions
 
-    def or_(self, left: s.Node, right: s.Node) -> s.Node:
+    def or_(self, left: s.Expression, right: s.Expression) -> s.Node:
         return _logic("or", left, right)
 
-    def and_(self, left: s.Node, right: s.Node) -> s.Node:
+    def and_(self, left: s.Expression, right: s.Expression) -> s.Node:
         return _logic("and", left, right)
 
-    def not_(self, operand: s.Node) -> s.Node:
+    def not_(self, operand: s.Expression) -> s.Node:
         return s.Prefix(_with_word("not", operand), "not", operand)
 
-    def new(self, operand: s.Node) -> s.Node:
+    def new(self, operand: s.Expression) -> s.Node:
         return s.Prefix(_with_word("new", operand), "new", operand)
 
-    def signed(self, operator: Token, operand: s.Node) -> s.Node:
+    def signed(self, operator: Token, operand: s.Expression) -> s.Node:
         return s.Prefix(operator.span.to(operand.span), operator.key, operand)
 
     roll = signed
 
-    def of(self, word: s.Name, operand: s.Node) -> s.Node:
+    def of(self, word: s.Name, operand: s.Expression) -> s.Node:
         return s.Of(word.span.to(operand.span), word, operand)
 
-    def conditional(self, test: s.Node, then: s.Node, otherwise: s.Node) -> s.Node:
+    def conditional(self, test: s.Expression, then: s.Expression, otherwise: s.Expression) -> s.Node:
         return s.Conditional(_with_word("if", test).to(otherwise.span), test, then, otherwise)
 
-    def query(self, quantifier: Token, selection: s.Selection, giving: s.Node | None) -> s.Node:
+    def query(self, quantifier: Token, selection: s.Selection, giving: s.Expression | None) -> s.Node:
         return s.Query(quantifier.span.to((giving or selection).span), quantifier.key, selection, giving)
 
     def selection(self, name: s.Ref, among: Any, where: Any, order: Any) -> s.Node:
         return s.Selection(name.span.to((order or where or among or name).span), name, among, where, order)
 
-    def range(self, low: s.Node, high: s.Node) -> s.Node:
+    def range(self, low: s.Expression, high: s.Expression) -> s.Node:
         return s.Range(low.span.to(high.span), low, high)
 
-    def compare(self, left: s.Node, operator: Token, right: s.Node) -> s.Node:
+    def compare(self, left: s.Expression, operator: Token, right: s.Expression) -> s.Node:
         return s.Compare(left.span.to(right.span), left, operator.key, right)
 
-    def has(self, holder: s.Node, held: s.Node, source: s.Node | None) -> s.Node:
+    def has(self, holder: s.Expression, held: s.Expression, source: s.Expression | None) -> s.Node:
         return s.Has(holder.span.to((source or held).span), holder, held, source)
 
     def sum(self, *items: Any) -> s.Node:
@@ -393,23 +414,23 @@ class Builder(Transformer):
 
     product = sum
 
-    def member(self, owner: s.Node, name: s.Name) -> s.Node:
+    def member(self, owner: s.Expression, name: s.Name) -> s.Node:
         return s.Member(owner.span.to(name.span), owner, name)
 
-    def call(self, callee: s.Node, _: Token, arguments: Nodes, close: Token) -> s.Node:
+    def call(self, callee: s.Expression, _: Token, arguments: Nodes, close: Token) -> s.Node:
         return s.Call(callee.span.to(close.span), callee, arguments)
 
-    def argument(self, label: s.Name, value: s.Node) -> s.Node:
+    def argument(self, label: s.Name, value: s.Expression) -> s.Node:
         return s.Argument(label.span.to(value.span), label, value)
 
-    def group(self, opener: Token, inner: s.Node, close: Token) -> s.Node:
+    def group(self, opener: Token, inner: s.Expression, close: Token) -> s.Node:
         return s.Prefix(opener.span.to(close.span), "(", inner)
 
     def list(self, *items: Any) -> s.Node:
         span = items[0].span.to(items[-1].span)
         if isinstance(items[1], s.Range):
             return evolve(items[1], span=span)
-        return s.List(span, tuple(item for item in items if isinstance(item, s.Node)))
+        return s.List(span, tuple(item for item in items if isinstance(item, s.Expression)))
 
     def number(self, digits: Token) -> s.Node:
         return s.Number(digits.span, int(digits.key))
@@ -417,9 +438,9 @@ class Builder(Transformer):
     def decimal(self, digits: Token) -> s.Node:
         return s.Decimal(digits.span, digits.key)
 
-    def dice(self, *pieces: Token | s.Node) -> s.Node:
+    def dice(self, *pieces: Token | s.Expression) -> s.Node:
         notation = "".join(piece.key if isinstance(piece, Token) else "#" for piece in pieces)
-        values = tuple(piece for piece in pieces if isinstance(piece, s.Node))
+        values = tuple(piece for piece in pieces if not isinstance(piece, Token))
         return s.Dice(pieces[0].span.to(pieces[-1].span), notation, values)
 
     def text(self, string: Token) -> s.Text:

@@ -16,7 +16,7 @@ from . import layout, messages
 from .builder import Builder
 from .lexer import Token, scan
 from .source import Mistake, Source, Span
-from .syntax import Node
+from .syntax import Expression, Statement, TopLevel
 
 GRAMMAR = Path(__file__).with_name("rules.lark")
 STARTS = ["declaration", "entry", "spoken", "slot"]
@@ -29,7 +29,7 @@ MAX_MISTAKES_A_DECLARATION = 20
 @frozen
 class File:
     source: Source
-    declarations: tuple[Node, ...]
+    declarations: tuple[TopLevel, ...]
     mistakes: tuple[Mistake, ...]
     lost_words: frozenset[str]  # on lines that could not be read, and so perhaps declared there
 
@@ -42,7 +42,7 @@ class _Stuck(Exception):
 
 def parse_file(source: Source) -> File:
     """Read every declaration that can be read, and collect the mistakes in the rest."""
-    nodes: list[Node] = []
+    nodes: list[TopLevel] = []
     mistakes: list[Mistake] = []
     lost: set[str] = set()
     for lines in layout.declarations(source):
@@ -56,7 +56,7 @@ def parse_file(source: Source) -> File:
     return File(source, tuple(nodes), tuple(mistakes), frozenset(lost))
 
 
-def parse_entry(source: Source) -> list[Node]:
+def parse_entry(source: Source) -> list[Statement | Expression]:
     """Read the expression or sentence given to a command, after any that end in `;`. Raises Mistake."""
     lines = list(layout.logical_lines(source))
     if len(lines) == 1 and lines[0].mistake:
@@ -69,7 +69,7 @@ def parse_entry(source: Source) -> list[Node]:
     return [*(_parse_line("spoken", part) for part in parts[:-1]), _parse_last(parts[-1])]
 
 
-def _parse_last(tokens: list[Token]) -> Node:
+def _parse_last(tokens: list[Token]) -> Statement | Expression:
     try:
         return _parse_line("entry", tokens)
     except Mistake:
@@ -79,14 +79,14 @@ def _parse_last(tokens: list[Token]) -> Node:
         raise
 
 
-def _parse_slot(span: Span) -> Node:
+def _parse_slot(span: Span) -> Expression:
     tokens = list(scan(span.source, span.line, span.column - 1, span.end_column - 1))
     if not tokens:
         raise Mistake("There is nothing between these braces", span, "write `\\{` for a plain brace")
     return _parse_line("slot", tokens)
 
 
-def _parse_line(start: str, tokens: list[Token]) -> Node:
+def _parse_line(start: str, tokens: list[Token]) -> Any:
     end = layout.line_end(tokens[-1].span)
     tokens = [*tokens, end, Token("$END", "", "", end.span)]
     try:
@@ -95,7 +95,7 @@ def _parse_line(start: str, tokens: list[Token]) -> Node:
         raise messages.explain(tokens, stuck.index, stuck.expected, None) from None
 
 
-def _parse_declaration(lines: list[layout.Line]) -> Node | None:
+def _parse_declaration(lines: list[layout.Line]) -> TopLevel | None:
     """Parse, and after each mistake set its line aside and parse again."""
     for _ in range(MAX_MISTAKES_A_DECLARATION):
         if lines[0].mistake:
@@ -145,7 +145,7 @@ class _Parser:
     def _begin(self, start: str) -> Any:
         return self.lark.parse_interactive("", start=start).parser_state
 
-    def parse(self, start: str, tokens: Sequence[Token]) -> Node:
+    def parse(self, start: str, tokens: Sequence[Token]) -> Any:
         state = self._begin(start)
         stack: list[int] = state.state_stack
         for index, token in enumerate(tokens[:-1]):

@@ -77,7 +77,7 @@ class Decimal(Node):
 
 @_node
 class Text(Node):
-    parts: tuple[str | Node, ...]
+    parts: tuple[str | Expression, ...]
 
 
 @_node
@@ -85,23 +85,23 @@ class Dice(Node):
     """`notation` has `#` in place of each bracketed value."""
 
     notation: str
-    values: tuple[Node, ...]
+    values: tuple[Expression, ...]
 
 
 @_node
 class List(Node):
-    items: tuple[Node, ...]
+    items: tuple[Expression, ...]
 
 
 @_node
 class Range(Node):
-    low: Node
-    high: Node
+    low: Expression
+    high: Expression
 
 
 @_node
 class Member(Node):
-    owner: Node
+    owner: Expression
     name: Name
 
 
@@ -110,13 +110,13 @@ class Argument(Node):
     """A value with its label: `sort: fire`, `might = 3`, or `to target` in a sentence."""
 
     label: Name
-    value: Node
+    value: Expression
 
 
 @_node
 class Call(Node):
-    callee: Node
-    arguments: tuple[Node, ...]
+    callee: Expression
+    arguments: tuple[Expression, ...]
 
 
 @_node
@@ -124,20 +124,20 @@ class Prefix(Node):
     """`-x`, `+x`, `not x`, `roll x`, `roll each x` or `new x`."""
 
     operator: str
-    operand: Node
+    operand: Expression
 
 
 @_node
 class Of(Node):
     word: Name
-    operand: Node
+    operand: Expression
 
 
 @_node
 class Chain(Node):
     """Operators of one strength, left to right. Flat, so that a long sum is not a deep tree."""
 
-    operands: tuple[Node, ...]
+    operands: tuple[Expression, ...]
     operators: tuple[str, ...]
 
 
@@ -146,23 +146,23 @@ OPPOSITE = {"is": "is not", "is not": "is", "<": ">=", "<=": ">", ">": "<=", ">=
 
 @_node
 class Compare(Node):
-    left: Node
+    left: Expression
     operator: str
-    right: Node
+    right: Expression
 
 
 @_node
 class Has(Node):
-    holder: Node
-    held: Node
-    source: Node | None
+    holder: Expression
+    held: Expression
+    source: Expression | None
 
 
 @_node
 class Conditional(Node):
-    test: Node
-    then: Node
-    otherwise: Node
+    test: Expression
+    then: Expression
+    otherwise: Expression
 
 
 @_node
@@ -170,16 +170,16 @@ class Selection(Node):
     """`foe in enemies where … sorted by …`. With no `in`, the name is a kind."""
 
     name: Ref
-    among: Node | None
-    where: Node | None
-    order: Node | None
+    among: Expression | None
+    where: Expression | None
+    order: Expression | None
 
 
 @_node
 class Query(Node):
     quantifier: str
     selection: Selection
-    giving: Node | None
+    giving: Expression | None
 
 
 # Statements
@@ -188,7 +188,7 @@ class Query(Node):
 @frozen(slots=False)
 class Block:
     description: str
-    lines: tuple[Node, ...]
+    lines: tuple[Line, ...]
 
 
 @_node
@@ -199,7 +199,7 @@ class Broken(Node):
 @_node
 class Sentence(Node):
     verb: Ref
-    arguments: tuple[Node, ...]
+    arguments: tuple[Expression, ...]
     bracketed: bool = False
     only: tuple[Ref, ...] = ()
 
@@ -214,95 +214,95 @@ class AnonymousTrait(Node):
 
 @_node
 class Quietly(Node):
-    statement: Node
+    statement: Sentence | Step
 
 
 @_node
 class Let(Node):
     name: Name
     type: Type | None
-    value: Node
+    value: Expression
 
 
 @_node
 class Assign(Node):
     """`set X to V`, or `change X by V`."""
 
-    target: Node
-    value: Node
+    target: Expression
+    value: Expression
     relative: bool
 
 
 @_node
 class Say(Node):
-    value: Node
+    value: Expression
 
 
 @_node
 class Result(Node):
-    value: Node
+    value: Expression
 
 
 @_node
 class Expect(Node):
-    test: Node
+    test: Expression
 
 
 @_node
 class Step(Node):
     count: int
-    toward: Node
-    who: Node | None
-    source: Node | None
+    toward: Expression
+    who: Expression | None
+    source: Expression | None
 
 
 @_node
 class If(Node):
-    branches: tuple[tuple[Node, tuple[Node, ...]], ...]
-    otherwise: tuple[Node, ...]
+    branches: tuple[tuple[Expression, tuple[Statement, ...]], ...]
+    otherwise: tuple[Statement, ...]
 
 
 @_node
 class While(Node):
-    test: Node
-    body: tuple[Node, ...]
+    test: Expression
+    body: tuple[Statement, ...]
 
 
 @_node
 class Repeat(Node):
-    times: Node
-    body: tuple[Node, ...]
+    times: Expression
+    body: tuple[Statement, ...]
 
 
 @_node
 class ForEach(Node):
     selection: Selection
-    body: tuple[Node, ...]
+    body: tuple[Statement, ...]
 
 
 @_node
 class Answer(Node):
     name: Name
-    guard: Node | None
+    guard: Expression | None
     block: Block
 
 
 @_node
 class Choose(Node):
-    chooser: Node | None
+    chooser: Expression | None
     is_quiet: bool
     question: Text
-    answers: tuple[Node, ...]
-    count: Node | None  # of different answers to take
+    answers: tuple[Answer | Broken, ...]
+    count: Expression | None  # of different answers to take
 
 
 @_node
 class Pick(Node):
-    chooser: Node | None
+    chooser: Expression | None
     is_quiet: bool
     name: Name
-    among: Node
-    question: Node | None
+    among: Expression
+    question: Expression | None
 
 
 # The lines of declarations
@@ -318,7 +318,7 @@ class Type(Node):
 class Parameter(Node):
     name: Name
     type: Type
-    default: Node | None
+    default: Expression | None
     word: Name | None = None  # the little word that brings it into a sentence
 
 
@@ -326,16 +326,16 @@ class Parameter(Node):
 class Field(Node):
     name: Name
     type: Type
-    low: Node | None
-    high: Node | None
+    low: Expression | None
+    high: Expression | None
     keys: Ref | None
-    default: tuple[Node, ...] | None
+    default: tuple[Expression, ...] | None
 
 
 @_node
 class Property(Node):
     name: Name
-    values: tuple[Node, ...]
+    values: tuple[Expression, ...]
 
 
 @frozen
@@ -343,7 +343,7 @@ class Whose:
     """Which events a hook hears, or which stats a modifier reaches, and in what turn."""
 
     role: Name | None
-    of: Node | None
+    of: Expression | None
     priority: int
 
 
@@ -352,8 +352,8 @@ class Hook(Node):
     before: bool
     event: Ref
     whose: Whose
-    guard: Node | None
-    body: tuple[Node, ...] = ()
+    guard: Expression | None
+    body: tuple[Statement, ...] = ()
 
 
 @_node
@@ -361,9 +361,9 @@ class Modifier(Node):
     stat: Ref
     whose: Whose
     operation: str
-    amount: Node
+    amount: Expression
     type: Ref | None
-    guard: Node | None
+    guard: Expression | None
 
 
 @_node
@@ -375,7 +375,7 @@ class Option(Node):
     is_upgrade: bool
     instead: bool
     repeatable: bool
-    offered: Node | None
+    offered: Expression | None
     block: Block
 
 
@@ -383,12 +383,12 @@ class Option(Node):
 class TreeNode(Node):
     name: Ref
     under: Ref | None
-    children: tuple[Node, ...]
+    children: tuple[TreeNode | Broken, ...]
 
 
 @_node
 class ActionLine(Node):
-    effect: Node
+    effect: Expression
     enhances: bool
     repeats: bool
 
@@ -405,19 +405,19 @@ class Band(Node):
 class Row(Node):
     """A row holds either values or statements."""
 
-    keys: tuple[Node, ...]
-    values: tuple[Node, ...]
-    body: tuple[Node, ...]
+    keys: tuple[Ref | Band, ...]
+    values: tuple[Expression, ...]
+    body: tuple[Statement, ...]
 
 
 @_node
 class Replacement(Node):
-    line: Node
+    line: Option | Row
 
 
 @_node
 class Removal(Node):
-    target: Node
+    target: Name | Ref | Band
 
 
 # Declarations
@@ -434,8 +434,9 @@ class Declaration(Node):
     mode: str = "declare"  # or "extend", "replace"
     parent: Ref | None = None  # of a kind
     type: Type | None = None  # of a stat, as is its base
-    base: Node | None = None
+    base: Expression | None = None
     keys: tuple[Parameter, ...] = ()  # of a lookup table
+    visibility: str = "public"  # or "helper", "private"
 
 
 @_node
@@ -446,10 +447,71 @@ class Pack(Node):
 
 @_node
 class Uses(Node):
-    packs: tuple[Node, ...]
+    packs: tuple[Name | Text, ...]
 
 
 @_node
 class Example(Node):
     title: str
     block: Block
+
+
+# A dispatch over one of these ends in `assert_never`, so pyright lists the places that a new node must reach.
+
+Expression = (
+    Name
+    | Ref
+    | Number
+    | Decimal
+    | Text
+    | Dice
+    | List
+    | Range
+    | Band
+    | Member
+    | Argument
+    | Call
+    | Prefix
+    | Of
+    | Chain
+    | Compare
+    | Has
+    | Conditional
+    | Query
+)
+Statement = (
+    Sentence
+    | AnonymousTrait
+    | Quietly
+    | Let
+    | Assign
+    | Say
+    | Result
+    | Expect
+    | Step
+    | If
+    | While
+    | Repeat
+    | ForEach
+    | Choose
+    | Pick
+    | Prefix
+    | Broken
+)
+Clause = Hook | Modifier
+Line = (
+    Statement
+    | Clause
+    | Field
+    | Property
+    | Option
+    | Answer
+    | TreeNode
+    | ActionLine
+    | Row
+    | Replacement
+    | Removal
+    | Name
+)
+TopLevel = Declaration | Clause | Pack | Uses | Example
+AnyNode = Expression | Line | TopLevel | Selection | Type | Parameter

@@ -124,3 +124,8 @@ def test_what_is_never_used_is_reported(tavern):
     assert "Left over: 3" in tavern.run("d6", dice=[2, 3]).warnings[0]
     assert "did you mean `shove`?" in tavern.odds("punch(brawler, ogre)", prefer=["shov"]).warnings[0]
     assert not tavern.simulate("punch(brawler, ogre)", trials=2, prefer=["shove"]).warnings
+
+
+def test_the_public_classes_are_those_that_the_api_gives():
+    game = dsl.load(text="rule ask\n  choose n from 1 to 2").play("ask")
+    assert (type(game), type(game.question)) == (dsl.Game, dsl.Question)

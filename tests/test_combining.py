@@ -4,7 +4,6 @@ import json
 from pathlib import Path
 
 import pytest
-from rulebrew.compiler.compile import Entry
 from rulebrew.dsl import library
 from rulebrew.dsl.running import run_once
 from rulebrew.runtime.machine.answers import Script
@@ -179,8 +178,8 @@ def test_a_bundle_compiles_with_no_file_on_disk(write):
     sources = json.loads(json.dumps(library.compile_together([mod]).sources))
     base.unlink()
     mod.unlink()
-    compiled = library.compile_saved(sources, [Entry("toll + ogre.hp")])
-    assert run_once(compiled.game, compiled.entries[0], Script(), None, 0).result == 15
+    compiled = library.compile_saved(sources)
+    assert run_once(compiled.game, compiled.add("toll + ogre.hp"), Script(), None, 0).result == 15
     del sources["packs"]["base"]
     with pytest.raises(ValueError, match="missing"):
         library.compile_saved(sources)

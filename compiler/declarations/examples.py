@@ -82,7 +82,13 @@ def _number(scope: Scope, node: s.Node) -> int:
     return 0
 
 
-def check_entry(context: Context, pack: Unit, key: str, given: list[s.Node], node: s.Node) -> None:
+def check_entry(
+    context: Context,
+    pack: Unit,
+    key: str,
+    given: list[s.Statement | s.Expression],
+    node: s.Statement | s.Expression,
+) -> None:
     """An expression that yields dice is rolled, and so is a table."""
     scope = Scope.open(context, pack, key, "the command")
     for line in given:
@@ -101,7 +107,7 @@ def check_entry(context: Context, pack: Unit, key: str, given: list[s.Node], nod
     ):
         scope.body.statements += statements.statement(scope, node)
         value = scope.variable(node.name.key) if isinstance(node, s.Let | s.Pick) else None
-    elif len(found) == 1 and calls.is_rolled_table(found[0]):
+    elif isinstance(node, s.Expression) and len(found) == 1 and calls.is_rolled_table(found[0]):
         value = expressions.check(scope, s.Prefix(node.span, "roll", node))
     else:
         value = expressions.check(scope, node)

@@ -100,7 +100,7 @@ def _check_form(context: Context, node: s.Option, has_parent: bool) -> None:
 def merged(context: Context, node: s.Option, inherited: Lines) -> Lines:
     """All that holding this option does. Bare statements join the parent's trigger, or else run at once."""
     own = [line for line in node.block.lines if isinstance(line, s.Hook | s.Modifier)]
-    bare = tuple(line for line in node.block.lines if not isinstance(line, s.Hook | s.Modifier | s.Option))
+    bare = tuple(line for line in node.block.lines if isinstance(line, s.Statement))
     kept = [] if node.instead else inherited
     if not bare:
         return kept + own

@@ -49,7 +49,7 @@ class Unit:
         """A pack comes after all that it uses."""
         return self.depth, self.name
 
-    def declarations(self) -> Iterator[s.Node]:
+    def declarations(self) -> Iterator[s.TopLevel]:
         return (node for file in self.files for node in file.declarations)
 
     def use(self, other: Unit) -> None:

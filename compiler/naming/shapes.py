@@ -16,7 +16,7 @@ from .symbols import Symbol, among, as_ref, conflict
 class Written:
     """Some syntax, with the pack in which to look up its names and the kind or thing that it is part of."""
 
-    values: tuple[s.Node, ...]
+    values: tuple[s.Expression, ...]
     pack: Unit
     owner: Symbol
 

@@ -54,7 +54,7 @@ class Symbol:
     def is_private(self) -> bool:
         return self.pack.name == BUILT_IN and not self.node.block.description
 
-    def lines(self) -> Iterator[tuple[Unit, s.Node]]:
+    def lines(self) -> Iterator[tuple[Unit, s.Line]]:
         return ((pack, line) for pack, node in self.parts for line in node.block.lines)
 
     def heading(self) -> dict[str, Any]:

@@ -105,7 +105,7 @@ def general_rules(compiled: Compiled) -> list[Block]:
 
 
 def _clauses(
-    voice: Voice, lines: Iterable[tuple[Unit, s.Node]], is_described: bool = False
+    voice: Voice, lines: Iterable[tuple[Unit, s.AnyNode]], is_described: bool = False
 ) -> Iterator[Block]:
     """Where the author has described it, a line that would be tangled in words is left to its source."""
     said = [
@@ -121,7 +121,7 @@ def _clauses(
         yield Source("\n".join(map(_lines_of, tangled)), is_described)
 
 
-def _lines_of(node: s.Node) -> str:
+def _lines_of(node: s.AnyNode) -> str:
     source, first = node.span.source, node.span.line
     return dedent("\n".join(source.lines[first - 1 : last_line_under(source, first)]))
 

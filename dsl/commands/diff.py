@@ -54,7 +54,8 @@ def diff(
     before = _pinned(old)
     for name, after in _pinned(new).items():
         changes += compare_odds(name, before[name], after) if name in before else []
-    for text, *keys in zip(texts, old.entries, new.entries, strict=True):
+    for text in texts:
+        keys = old.add(text), new.add(text)
         try:
             sides = [
                 odds(one.game, key, Script(choose, prefer))

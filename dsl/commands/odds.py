@@ -67,7 +67,7 @@ def odds(
         return not keys or bool(template and (template.blueprint.key in keys or template.kinds & keys))
 
     found = []
-    for entry, key in zip(entries, compiled.entries, strict=True):
+    for entry, key in zip(entries, [compiled.add(entry.text, entry.given) for entry in entries], strict=True):
         try:
             found.append(
                 Figures.exact(

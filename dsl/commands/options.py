@@ -9,7 +9,7 @@ from typing import Any, NoReturn
 import click
 from click.shell_completion import CompletionItem
 
-from ...compiler.compile import Compiled, Entry
+from ...compiler.compile import Compiled, CompileError, Entry
 from ...compiler.diagnostics import Diagnostic
 from ...runtime.errors import RuleError
 from ...runtime.machine.game import Game
@@ -105,13 +105,18 @@ def named_packs(metavar: str) -> Decorator:
 
 
 def load(packs: Sequence[Path], entries: Sequence[Entry], as_json: bool) -> tuple[Game, Compiled]:
-    compiled = library.compile_together(packs, entries, examples=False)
-    if compiled.game is None:
-        errors = [one for one in compiled.diagnostics if one.severity == "error"]
+    compiled = library.compile_together(packs, examples=False)
+    try:
+        if compiled.game is None:
+            raise CompileError(compiled.diagnostics)
+        for entry in entries:
+            compiled.add(entry.text, entry.given)
+    except CompileError as error:
+        errors = error.diagnostics
         reports.show(errors)
         if as_json:
             terminal.as_json({"diagnostics": list(map(reports.as_json, errors))})
-        raise SystemExit(1)
+        raise SystemExit(1) from None
     return compiled.game, compiled
 
 

@@ -56,7 +56,9 @@ def run(
     if dice is None:
         seed = running.seed_or_new(seed)
     game, compiled = options.load(packs, [Entry(" ".join(words).strip())], as_json)
-    outcome = running.run_once(game, compiled.entries[0], Script(choose, prefer), dice, seed)
+    outcome = running.run_once(
+        game, compiled.add(" ".join(words).strip()), Script(choose, prefer), dice, seed
+    )
     log = list(outcome.log)
     if outcome.error and outcome.error.code in ("never-ends", "limit") and len(log) > _RUNAWAY_LINES:
         log[_RUNAWAY_LINES:] = [f"… and {counted(len(log) - _RUNAWAY_LINES, 'more line')}"]

@@ -64,7 +64,10 @@ def simulate(
     game, compiled = options.load(packs, entries, as_json)
     seed = running.seed_or_new(seed)
     script = Script(choose, prefer)
-    played, is_whole = Trials(game, script, compiled.entries, seed, trials), True
+    played, is_whole = (
+        Trials(game, script, [compiled.add(entry.text, entry.given) for entry in entries], seed, trials),
+        True,
+    )
     try:
         with _progress_bar(trials * len(entries)) as progress:
             played.run(jobs or min(os.cpu_count() or 1, 61), progress)

@@ -10,12 +10,12 @@ from attrs import frozen
 
 from ...compiler.compile import Compiled
 from ...grammar import syntax as s
-from ...grammar.unparsing import written
 from ...runtime import model
 from ...runtime.machine.things import spelled
 from ...runtime.odds.exact import Odds
 from ..analysis.figures import decimal
 from .facts import Fact, facts_of, procedure_of
+from .format_1 import written
 
 SORTS = ("added", "removed", "repriced", "changed", "odds")
 

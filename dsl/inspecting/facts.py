@@ -17,7 +17,7 @@ from ...compiler.compile import Compiled
 from ...compiler.naming.options import options_of, upgrades_of
 from ...compiler.naming.symbols import Symbol
 from ...grammar import syntax as s
-from ...grammar.unparsing import lines, price, written
+from ...grammar.unparsing import price
 from ...runtime import model
 from ...runtime.dice.distributions import distribution
 from ...runtime.errors import RuleError
@@ -26,6 +26,7 @@ from ...runtime.machine.purchasing import paid
 from ...runtime.machine.things import Thing, spelled
 from ...runtime.machine.world import World
 from ...runtime.model import code
+from .format_1 import lines, written
 
 _PRICES = ("infliction", "power")
 _MOST_STEPS = 12  # of an action's results

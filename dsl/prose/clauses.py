@@ -74,8 +74,8 @@ def clause(voice: Voice, node: s.Hook | s.Modifier) -> str:
 
 
 def _with_fillings(
-    voice: Voice, heard: Symbol | None, guard: s.Node | None, terms: dict[str, str]
-) -> list[s.Node]:
+    voice: Voice, heard: Symbol | None, guard: s.AnyNode | None, terms: dict[str, str]
+) -> list[s.AnyNode]:
     """The tests of an `if`, less those that only fill a slot of the phrase, which go into `terms`.
 
     So `can-target … if target is source` reads "cannot target the source".
@@ -207,7 +207,7 @@ def option_wording(context: Context, option: model.Option) -> str:
     return " ".join(map(sentence, said + ["it can be bought more than once"] * node.repeatable))
 
 
-def _lines(voice: Voice, lines: Sequence[s.Node]) -> list[str]:
+def _lines(voice: Voice, lines: Sequence[s.AnyNode]) -> list[str]:
     bare = [line for line in lines if not isinstance(line, s.Hook | s.Modifier | s.Option)]
     clauses = [clause(voice, line) for line in lines if isinstance(line, s.Hook | s.Modifier)]
     return [statements.orders(voice, bare)] * bool(bare) + clauses

@@ -30,9 +30,9 @@ if TYPE_CHECKING:
     from .values import Voice
 
 
-def given(voice: Voice, symbol: Symbol, arguments: Sequence[s.Node]) -> dict[str, s.Node]:
+def given(voice: Voice, symbol: Symbol, arguments: Sequence[s.AnyNode]) -> dict[str, s.AnyNode]:
     """The value written for each parameter."""
-    found: dict[str, s.Node] = {}
+    found: dict[str, s.AnyNode] = {}
     for node in arguments:
         free = [one.node for one in parameters_of(voice.context, symbol) if one.name not in found]
         if isinstance(node, s.Argument):
@@ -42,7 +42,7 @@ def given(voice: Voice, symbol: Symbol, arguments: Sequence[s.Node]) -> dict[str
     return found
 
 
-def use(voice: Voice, symbol: Symbol, arguments: Sequence[s.Node], *, is_sentence: bool = False) -> str:
+def use(voice: Voice, symbol: Symbol, arguments: Sequence[s.AnyNode], *, is_sentence: bool = False) -> str:
     stated = {name: node for name, node in given(voice, symbol, arguments).items() if written(node) != "none"}
     return worded(
         voice,

@@ -17,7 +17,7 @@ from .words import joined, plain, spaced
 _BARE = {"stop": "nothing more happens", "cancel": "it does not happen", "expire": "this ends"}
 
 
-def orders(voice: Voice, lines: Sequence[s.Node]) -> str:
+def orders(voice: Voice, lines: Sequence[s.AnyNode]) -> str:
     """A name that `let` gives to a short calculation is replaced by that calculation."""
     said: list[str] = []
     for at, line in enumerate(lines):
@@ -34,7 +34,7 @@ def orders(voice: Voice, lines: Sequence[s.Node]) -> str:
     return "; then ".join(said) if is_long else joined(said) if said else "nothing happens"
 
 
-def _stays_true(let: s.Let, later: Sequence[s.Node]) -> bool:
+def _stays_true(let: s.Let, later: Sequence[s.AnyNode]) -> bool:
     """Whether the calculation would still give the name's value at each use of the name."""
     parts = {let.name.key, *map(written, walk([let.value]))}
     if any(isinstance(one, s.Assign) and written(one.target) in parts for one in walk(later)):
@@ -46,7 +46,7 @@ def _stays_true(let: s.Let, later: Sequence[s.Node]) -> bool:
     )
 
 
-def order(voice: Voice, node: s.Node) -> str:
+def order(voice: Voice, node: s.AnyNode) -> str:
     match node:
         case s.Sentence():
             return _sentence(voice, node)
@@ -109,7 +109,7 @@ def order(voice: Voice, node: s.Node) -> str:
     return written(node)
 
 
-def until(voice: Voice, duration: s.Node) -> str:
+def until(voice: Voice, duration: s.AnyNode) -> str:
     """A duration's `reads` line stands for the whole of "until …"."""
     symbol = voice.meaning(duration.callee if isinstance(duration, s.Call) else duration)
     if isinstance(duration, s.Conditional):

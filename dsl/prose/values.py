@@ -50,7 +50,7 @@ class Voice:
     context: Context
     terms: Mapping[str, str] = Factory(dict)
 
-    def meaning(self, node: s.Node) -> Symbol | None:
+    def meaning(self, node: s.AnyNode) -> Symbol | None:
         return self.context.symbols.meanings.get(node.span)
 
     def noun(self, name: str, declared_at: Span | None = None) -> str:
@@ -63,7 +63,7 @@ class Voice:
             return f"{type} {name}" if type == "number" and name != "who" else spaced(name)
         return "one" if type == "thing" else spaced(type)
 
-    def value(self, node: s.Node) -> str:
+    def value(self, node: s.AnyNode) -> str:
         if isinstance(node, s.Name | s.Member | s.Ref) and (symbol := self.meaning(node)):
             return (
                 phrases.use(self, symbol, ())
@@ -132,7 +132,7 @@ class Voice:
                 return f"whether {claims.claim(self, node)}"
         return written(node)
 
-    def is_list(self, node: s.Node) -> bool:
+    def is_list(self, node: s.AnyNode) -> bool:
         if isinstance(node, s.Chain | s.List):
             return isinstance(node, s.List) or any(map(self.is_list, node.operands))
         symbol = self.meaning(node.callee if isinstance(node, s.Call) else node)
@@ -216,7 +216,7 @@ class Voice:
         is_trait = kind_of(self.context, symbol).is_built_in("trait")
         return is_plain and (symbol.word == "condition" or (is_participle and is_trait))
 
-    def reads(self, symbol: Symbol) -> s.Node | None:
+    def reads(self, symbol: Symbol) -> s.AnyNode | None:
         setting = (
             shape_of(self.context, symbol).setting("reads") if symbol.category in ("thing", "kind") else None
         )

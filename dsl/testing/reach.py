@@ -32,7 +32,7 @@ def unreached(compiled: Compiled, reached: set[Place]) -> list[Unreached]:
     return sorted(one for node, one in missed if not (isinstance(node, s.Hook) and id(node) in implied))
 
 
-def _parts(declaration: s.Node) -> Iterator[tuple[s.Node, str, str, tuple[s.Node, ...]]]:
+def _parts(declaration: s.AnyNode) -> Iterator[tuple[s.AnyNode, str, str, tuple[s.AnyNode, ...]]]:
     """Each with the lines of which one runs when it is reached."""
     owner = f" of {declaration.name.span.text}" if isinstance(declaration, s.Declaration) else ""
     for node in () if isinstance(declaration, s.Example) else walk([declaration]):

@@ -12,7 +12,6 @@ from fractions import Fraction
 from pathlib import Path
 
 import icepool
-from rulebrew.compiler.compile import Entry
 from rulebrew.dsl import library
 from rulebrew.runtime.machine.answers import Script
 from rulebrew.runtime.odds.exact import odds
@@ -31,10 +30,8 @@ def report(name, ours, theirs, goal):
 
 
 def compiled(pack, *texts):
-    found = library.compile_together(
-        [library.locate(str(pack))] if pack else [], [Entry(text) for text in texts]
-    )
-    return found.game, found.entries
+    found = library.compile_together([library.locate(str(pack))] if pack else [])
+    return found.game, [found.add(text) for text in texts]
 
 
 def exploding(sides):

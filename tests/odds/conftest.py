@@ -1,5 +1,4 @@
 import pytest
-from rulebrew.compiler.compile import Entry
 from rulebrew.dsl import library
 from rulebrew.runtime.machine.answers import Script
 from rulebrew.runtime.odds.exact import odds
@@ -10,9 +9,9 @@ def compiled(tmp_path):
     def compile_text(text, *expressions):
         path = tmp_path / "game.rules"
         path.write_text(text, encoding="utf-8")
-        found = library.compile_together([path], [Entry(one) for one in expressions])
+        found = library.compile_together([path])
         assert found.game, (found.diagnostics, text)
-        return found.game, *found.entries
+        return found.game, *map(found.add, expressions)
 
     return compile_text
 

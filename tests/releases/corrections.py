@@ -6,16 +6,16 @@
     file = "1/packs/frost.rules"
     name = "tag forceful"
     reason = "Why the released result was wrong."
+
+A `[[surface]]` entry is the same, and its `name` covers the lines that start with it.
 """
 
 import tomllib
 from pathlib import Path
 
 
-def excused_snapshots(file):
-    tables = (
-        tomllib.loads(path.read_text("utf-8")) for path in Path(__file__).parent.glob("corrections/*.toml")
-    )
-    corrections = [entry for table in tables for entry in table["snapshot"] if entry["file"] == file]
-    assert all(entry["reason"] for entry in corrections)
-    return {entry["name"] for entry in corrections}
+def excused(sort, file):
+    paths = Path(__file__).parent.glob("corrections/*.toml")
+    entries = [entry for path in paths for entry in tomllib.loads(path.read_text("utf-8")).get(sort, ())]
+    assert all(entry["reason"] for entry in entries)
+    return {entry["name"] for entry in entries if entry["file"] == file}

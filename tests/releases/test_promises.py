@@ -11,7 +11,7 @@ from hashlib import sha256
 from pathlib import Path
 
 import pytest
-from releases.corrections import excused_snapshots
+from releases.corrections import excused
 from releases.surface import surface
 from rulebrew import dsl
 
@@ -54,15 +54,17 @@ def test_nobody_has_edited_it(release):
 
 @each("*/surface.txt")
 def test_every_name_is_still_there(path):
-    assert sorted(set(path.read_text("utf-8").splitlines()) - set(surface())) == []
+    corrected = tuple(excused("surface", path.relative_to(HERE).as_posix()))
+    missing = set(path.read_text("utf-8").splitlines()) - set(surface())
+    assert sorted(line for line in missing if not line.startswith(corrected)) == []
 
 
 @each("*/packs/*.rules")
 def test_a_pack_passes_its_examples_and_snapshots(path, command):
-    excused = excused_snapshots(path.relative_to(HERE).as_posix())
-    tested = command("test", path, "--json", status=1 if excused else 0)
+    corrected = excused("snapshot", path.relative_to(HERE).as_posix())
+    tested = command("test", path, "--json", status=1 if corrected else 0)
     assert (tested["failed"], tested["diagnostics"], bool(tested["snapshots"])) == (0, [], True)
-    assert {snapshot["name"] for snapshot in tested["snapshots"] if snapshot["state"] != "same"} == excused
+    assert {snapshot["name"] for snapshot in tested["snapshots"] if snapshot["state"] != "same"} == corrected
 
 
 @entries("saves.json")
