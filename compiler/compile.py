@@ -105,6 +105,8 @@ def _compile(loader: PackLoader, given: list[Unit], examples: bool) -> Compiled:
     command = Unit(Pack(name=_COMMAND), [])
     for unit in (loader.built_in, *given):
         command.use(unit)
+    # An author can try out the private rules of a pack of their own.
+    command.opens = {unit for unit in given if not unit.is_shipped}
     context = Context([*loader.units(), command], report, loader.offered_by)
     _check(context, given if examples else [])
     trees.build_step(context)
@@ -183,16 +185,18 @@ def _lower(context: Context, procedures: Mapping[str, Procedure], key: str) -> N
 
 def _build(context: Context, purity: Purity) -> Game | None:
     procedures = Procedures(context.bodies, purity.inline)
-    theirs = {file.source for unit in context.units if unit.is_shipped for file in unit.files}
+    # A save may call any text shipped, and its packs have no path.
+    trusted = [context.units[0], *(unit for unit in context.units if unit.is_shipped and unit.path)]
+    theirs = {file.source for unit in trusted for file in unit.files}
     for key, body in context.bodies.items():
         if body.statements and body.statements[-1].span.source not in theirs:
             _lower(context, procedures, key)
     if context.report.has_errors:
         return None
-    private = {symbol.key for symbol in context.symbols.by_key.values() if symbol.parts and symbol.is_private}
+    internal = {key for key, symbol in context.symbols.by_key.items() if symbol.is_internal}
     program = Program(
         packs=tuple(unit.about for unit in context.units[:-1]),
-        declarations={key: one for key, one in sorted(context.declarations.items()) if key not in private},
+        declarations={key: one for key, one in sorted(context.declarations.items()) if key not in internal},
         blueprints=context.blueprints,
         clauses=tuple(sorted(context.top_level, key=lambda clause: clause.rank)),
         procedures=procedures,

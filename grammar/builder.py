@@ -95,7 +95,7 @@ class Builder(Transformer):
         return _words(*tokens)
 
     values = parameters = keys = arguments = statements = flags = only = _all
-    moment = operation = comparer = roller = quantifier = sign = steps = plus = instead = _phrase
+    moment = operation = comparer = roller = quantifier = sign = steps = plus = instead = visibility = _phrase
 
     # Declarations
 
@@ -107,6 +107,9 @@ class Builder(Transformer):
 
     def broken(self, token: Token) -> s.Node:
         return s.Broken(token.span)
+
+    def marked(self, visibility: Token, named: s.Declaration) -> s.Node:
+        return evolve(named, visibility=visibility.key)
 
     def extend(self, named: s.Declaration) -> s.Node:
         return evolve(named, mode="extend")

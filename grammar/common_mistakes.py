@@ -81,6 +81,19 @@ _OUT_OF_PLACE = (
 )
 
 _HEADINGS = (
+    CommonMistake(
+        r"^top: (?=.*\b(private|helper) )(?:\1 (?:extend|replace)|(?:extend|replace) \1) \S+ ▸ \w",
+        r"delete `\1`",
+        r"Only the pack that declares a name can mark it `\1`",
+    ),
+    CommonMistake(
+        r"^top: (private|helper) (?:on|before|modify|example) ",
+        r"delete `\1`",
+        r"Only a declaration with a name can be marked `\1`",
+    ),
+    CommonMistake(
+        r"^top: (?:private|helper) (?:private|helper) \S+ ▸ \w", "write `private` or `helper`, not both"
+    ),
     CommonMistake(r"^top: uses .*▸ [./\\:] ", 'put a path in quotes: `uses "../frost.rules"`'),
     CommonMistake(r"^top: example (?![^\"]*\" )", 'put the title in quotes: `example "a shove pushes"`'),
     CommonMistake(r"^top: (\S+) ▸ : (\S+) $", r"leave out the colon: `\1 \2`"),
@@ -270,5 +283,6 @@ def habit_in(outline: str) -> CommonMistake | None:
     for habit in HABITS:
         if match := re.search(habit.pattern, outline):
             help = match.expand(habit.help)
-            return habit._replace(help=help if habit.swap is None else Fix(help, habit.swap))
+            help = help if habit.swap is None else Fix(help, habit.swap)
+            return habit._replace(help=help, message=match.expand(habit.message))
     return None

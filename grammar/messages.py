@@ -7,6 +7,7 @@ from .common_mistakes import CommonMistake, habit_in
 from .lexer import Token
 from .source import Mistake
 from .spelling import Fix, near, respelling
+from .syntax import VISIBILITIES
 
 # The first word of a line, what that line is called, and a right one.
 FORMS = {
@@ -40,7 +41,8 @@ FORMS = {
     "pack": ("pack", "pack tavern"),
 }
 
-_DECLARATIONS = ("condition", "effect", "obstacle", "duration", "tree", "action", "extend", "replace")
+_PREFIXES = ("extend", "replace", *VISIBILITIES)
+_DECLARATIONS = ("condition", "effect", "obstacle", "duration", "tree", "action", *_PREFIXES)
 _PLACES = {word: word for word in ("kind", "tag", "tree", "action", "table", "rule")} | {
     "event": "rule",
     "example": "rule",
@@ -118,7 +120,7 @@ def _enclosing(tokens: Line, index: int) -> list[Line]:
 def _place(above: Sequence[Line]) -> str:
     if not above:
         return "top"
-    word = next((token.key for token in above[0] if token.key not in ("extend", "replace")), "")
+    word = next((token.key for token in above[0] if token.key not in _PREFIXES), "")
     place = _PLACES.get(word, "rule" if word in ("on", "before") else "thing")
     if len(above) == 1 or place == "tree":
         return place
@@ -128,6 +130,8 @@ def _place(above: Sequence[Line]) -> str:
 def _habit(place: str, before: Line, rest: Line) -> CommonMistake | None:
     if len(before) + len(rest) > _LONGEST_OUTLINE:
         return None
+    if place == "top" and len(before) > 2 and before[0].key in VISIBILITIES and before[1].key in _PLACES:
+        before = before[1:]  # the same mistakes are made with and without it
     first, second = (
         "".join({"STRING": '" ', "DIAMONDS": "◆ "}.get(one.type, f"{one.key[:40]} ") for one in part)
         for part in (before, rest)
@@ -167,7 +171,7 @@ def _misspelt(first: Token, tokens: Line, end: int, reach: Callable[[Line], int]
 
 
 def _form(line: Line) -> tuple[str, str] | None:
-    words = [token for token in line[:2] if token.key not in ("extend", "replace")]
+    words = [token for token in line[:2] if token.key not in _PREFIXES]
     if not words or (len(line) > 1 and line[1].key == ":"):
         return None
     return FORMS.get("◆" if words[0].type == "DIAMONDS" else words[0].key)

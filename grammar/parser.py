@@ -16,7 +16,7 @@ from . import layout, messages
 from .builder import Builder
 from .lexer import Token, scan
 from .source import Mistake, Source, Span
-from .syntax import Expression, Statement, TopLevel
+from .syntax import VISIBILITIES, Expression, Statement, TopLevel
 
 GRAMMAR = Path(__file__).with_name("rules.lark")
 STARTS = ["declaration", "entry", "spoken", "slot"]
@@ -165,7 +165,7 @@ class _Parser:
         token = tokens[index]
         if token.type == "WORD":
             keyword = self.literals.get(token.key)
-            if not keyword:
+            if not keyword or (token.key in VISIBILITIES and not _opens_declaration(tokens, index + 1)):
                 return "NAME", "VERB"
             if token.key in RESERVED and tokens[index + 1].key != ":" and tokens[index - 1].key != ".":
                 return (keyword,)
@@ -197,6 +197,13 @@ class _Parser:
     def _expected(self, stack: list[int]) -> set[str]:
         terminals: list[str] = [name for name in self.table[stack[-1]] if name.isupper()]
         return {self.spellings.get(name, name) for name in terminals if self._after(stack, name)}
+
+
+def _opens_declaration(tokens: Sequence[Token], index: int) -> bool:
+    """Whether a word and a name follow. With only a name, `private ryan` is a thing of the kind `private`."""
+    while tokens[index].type == "WORD" and tokens[index + 1].key == ".":
+        index += 2
+    return tokens[index].type == "WORD" and tokens[index + 1].type == "WORD"
 
 
 def _bracket_ends_line(tokens: Sequence[Token], index: int) -> bool:

@@ -422,6 +422,8 @@ class Removal(Node):
 
 # Declarations
 
+VISIBILITIES = ("private", "helper")
+
 
 @_node
 class Declaration(Node):

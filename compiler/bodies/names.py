@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from attrs import evolve
+
 from ...grammar import syntax as s
 from ...grammar.spelling import Fix
 from ...runtime.model import BUILT_IN, code
@@ -193,6 +195,7 @@ def find_field(scope: Scope, owner: Typed, name: s.Name) -> Field | None:
         return field
     below = fields_below(context, kind).get(name.key, [])
     below = [one for one in below if one.pack is scope.pack or one.pack in scope.pack.sees]
+    below = [field for field in below if field.owner.is_visible(scope.pack)] or below
     if _disagree(below):  # a pack's own field stands, whatever the packs that it uses may gain
         below = [one for one in below if one.pack is scope.pack] or below
     if _disagree(below):
@@ -200,7 +203,7 @@ def find_field(scope: Scope, owner: Typed, name: s.Name) -> Field | None:
         scope.error(
             "ambiguous-name", message, name.span, "say which kind it is, with `held-by:` or a parameter"
         )
-        return Field(name, UNKNOWN, scope.pack)
+        return evolve(below[0], name=name, type=UNKNOWN, keys=None, is_parameter=False)
     widest = (one for one in below if all(fits(other.type, one.type) for other in below))
     return next(widest, below[0] if below else None)
 

@@ -247,11 +247,11 @@ def _keyed(scope: Scope, values: tuple[s.Node, ...], type: Type, keys: Kind, ear
     scope.provide(keys.name, key, keys)
     members, seen = scope.context.symbols.by_key[keys.key].members, {}
     match values[0]:
-        case s.Chain(operands=(s.Name() as member, s.Number()), operators=("+" | "-" as sign,)) if (
-            member.key in members
+        case s.Chain(operands=(s.Name() as name, s.Number()), operators=("+" | "-" as sign,)) if (
+            name.key in members
         ):
-            help = f"write `{member.text} = {sign}{values[0].operands[1].span.text}`"
-            return scope.error("wrong-values", "An `=` is missing after this name", member.span, help).expr
+            help = f"write `{name.text} = {sign}{values[0].operands[1].span.text}`"
+            return scope.error("wrong-values", "An `=` is missing after this name", name.span, help).expr
     if not isinstance(values[0], s.Argument):
         return _value(scope, values, type)
     rest = earlier if isinstance(earlier, code.Const) else typed.Invoke((local(0), key), earlier)
@@ -262,6 +262,8 @@ def _keyed(scope: Scope, values: tuple[s.Node, ...], type: Type, keys: Kind, ear
             )
         elif value.label.key not in members:
             names.report_missing(scope, s.Ref(value.label.span, (value.label,)), keys)
+        elif (member := members[value.label.key]).is_private and not member.is_visible(scope.pack):
+            scope.context.symbols.report_private(member, value.label.span)
         elif seen.setdefault(value.label.key, value) is not value:
             scope.context.report.twice(
                 f"`{value.label.text}`", value.label.span, seen[value.label.key].span, "delete one"

@@ -17,7 +17,8 @@ def check(survey: LintContext) -> Iterator[Finding]:
     for same in survey.context.symbols.by_name.values():
         for own in (one for one in same if one.pack in survey.own and not one.owner):
             for other in same:
-                if other.pack in own.pack.sees and other.pack.name != BUILT_IN and other.word == own.word:
+                is_used = other.pack in own.pack.sees and other.pack.name != BUILT_IN and not other.is_private
+                if is_used and other.word == own.word:
                     message = f"`{other.pack.name}` has its own `{own.name.text}`, and goes on using that one"
                     help = "put `replace` before this to swap it, or rename it"
                     yield Finding(own.name.span, message, help, ((other.name.span, "the other"),))

@@ -19,7 +19,7 @@ def bundle(units: Sequence[Unit], given: Sequence[str]) -> dict[str, Any]:
         return {"name": source.name, "text": "\n".join(source.lines), "uses": uses}
 
     packs = {unit.name: [file_of(unit, file.source) for file in unit.files] for unit in units}
-    return {"given": list(given), "packs": packs}
+    return {"given": list(given), "packs": packs, "shipped": [unit.name for unit in units if unit.is_shipped]}
 
 
 class BundleLoader(PackLoader):
@@ -36,6 +36,9 @@ class BundleLoader(PackLoader):
                 for file in packs[name]:
                     self._unpack_file(unit, file)
                 self._read_header(unit)
+            # Names resolve as in the live game. Set last, so that the parse cache never stores a save's text.
+            for name in document.get("shipped", ()):
+                self._units[name].is_shipped = True
             given = [self._units[name] for name in document["given"]]
         except (KeyError, TypeError, AttributeError):
             raise ValueError("a pack or a file is missing a part") from None

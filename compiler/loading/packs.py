@@ -34,6 +34,7 @@ class Unit:
     header: s.Pack | None = None
     uses: list[Unit] = Factory(list)
     sees: set[Unit] = Factory(set)  # all that it uses, however indirectly
+    opens: set[Unit] = Factory(set)  # the other packs whose private names it may use
     links: dict[tuple[str, str], Unit] = Factory(dict)  # what each name on a `uses` line of each file means
     paths: dict[str, Path] = Factory(dict)  # of its files, by the names that messages call them
     depth: int = 0
@@ -121,7 +122,11 @@ class PackLoader:
     @cached_property
     def _shipped_names(self) -> dict[str, set[str]]:
         return {
-            unit.name: {one.name.last.key for one in unit.declarations() if isinstance(one, s.Declaration)}
+            unit.name: {
+                node.name.last.key
+                for node in unit.declarations()
+                if isinstance(node, s.Declaration) and node.visibility != "private"
+            }
             for unit in load_shipped(self.shelf)
         }
 

@@ -37,6 +37,7 @@ class Field:
     name: s.Name
     type: Type
     pack: Unit
+    owner: Symbol  # the kind or thing that brings it in
     keys: Kind | None = None
     low: Written | None = None
     high: Written | None = None
@@ -138,7 +139,7 @@ def shape_of(context: Context, symbol: Symbol) -> Shape:
         if inherited := shape.fields.get(parameter.name):
             context.report.twice(f"`{parameter.name}`", parameter.node.span, inherited.name.span, "rename it")
         shape.fields[parameter.name] = Field(
-            parameter.node.name, parameter.type, symbol.home, is_parameter=True
+            parameter.node.name, parameter.type, symbol.home, symbol, is_parameter=True
         )
     seen: dict[str, tuple[Unit, s.Name]] = {}
     for pack, node in symbol.lines():
@@ -166,7 +167,9 @@ def _add_field(context: Context, shape: Shape, where: Written, node: s.Field) ->
     keys = node.keys and context.symbols.find(where.pack, node.keys, among("names"), "set of names")
     low, high = (bound and evolve(where, values=(bound,)) for bound in (node.low, node.high))
     initials = (evolve(where, values=node.default),) if node.default else ()
-    field = Field(node.name, type, where.pack, keys and kind_of(context, keys), low, high, initials)
+    field = Field(
+        node.name, type, where.pack, where.owner, keys and kind_of(context, keys), low, high, initials
+    )
     if (low or high) and type not in (NUMBER, UNKNOWN):
         context.report.error(
             "wrong-type", "Only a number can have bounds", node.span, "delete `from` and `to`"

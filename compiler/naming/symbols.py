@@ -36,6 +36,7 @@ class Symbol:
     owner: Symbol | None = None  # of a member
     members: dict[str, Symbol] = Factory(dict)
     also_in: list[Unit] = Factory(list)  # the other packs that add this member
+    visibility: str = "public"  # or "helper", "private". A replacement keeps it, and a member has its set's
 
     @property
     def node(self) -> s.Declaration:
@@ -52,7 +53,18 @@ class Symbol:
 
     @property
     def is_private(self) -> bool:
-        return self.pack.name == BUILT_IN and not self.node.block.description
+        return self.visibility == "private"
+
+    @property
+    def is_internal(self) -> bool:
+        """A private part of the language itself, which no user is ever shown."""
+        return self.is_private and self.pack.name == BUILT_IN
+
+    def is_visible(self, pack: Unit) -> bool:
+        """Whether the text of `pack` can name it."""
+        if self.pack is pack or any(other is pack or other in pack.sees for other in self.also_in):
+            return True
+        return self.pack in (pack.opens if self.is_private else pack.sees)
 
     def lines(self) -> Iterator[tuple[Unit, s.Line]]:
         return ((pack, line) for pack, node in self.parts for line in node.block.lines)
@@ -123,11 +135,12 @@ class Symbols:
 
         Anyone's names hide a shipped pack's, so that a name that it gains in a release breaks nothing.
         """
-        found = [one for one in self.by_name.get(name, ()) if _is_visible(one, pack) and accept(one)]
+        found = [one for one in self.by_name.get(name, ()) if one.is_visible(pack) and accept(one)]
         if len(found) < 2:
             return found
         found = [one for one in found if not any(one.pack in other.pack.sees for other in found)]
-        return [one for one in found if not one.pack.is_shipped] or found
+        found = [one for one in found if not one.pack.is_shipped] or found
+        return [one for one in found if one.pack is pack or not one.is_private] or found
 
     def find(self, pack: Unit, ref: s.Ref, accept: Accept, noun: str) -> Symbol | None:
         """The one thing that `ref` means, or None once the reason has been reported."""
@@ -142,14 +155,14 @@ class Symbols:
             return self.candidates(pack, name.key, accept)
         unit = self.units.get(path[0].key)
         if len(path) == 1 and unit and (unit is pack or unit in pack.sees):
-            found = [one for one in self.candidates(unit, name.key, accept) if _is_visible(one, pack)]
+            found = self.candidates(unit, name.key, lambda symbol: symbol.is_visible(pack) and accept(symbol))
             if found:
                 return found
         owners = self.matches(pack, s.Ref(ref.span, tuple(path)), among("names", "kind"))
         if words := [owner.name.key for owner in owners if owner.category == "kind"]:
             return self.candidates(pack, name.key, lambda one: one.word in words and accept(one))
         members = (owner.members.get(name.key) for owner in owners)
-        return [member for member in members if member and _is_visible(member, pack) and accept(member)]
+        return [member for member in members if member and member.is_visible(pack) and accept(member)]
 
     def single(self, found: list[Symbol], span: Span) -> Symbol | None:
         if len(found) > 1:
@@ -175,13 +188,17 @@ class Symbols:
         name = ref.last.key
         if pack.may_have_lost(name) or self.report.is_full:
             return
-        if others := self.matches(pack, ref, lambda _: True):
+        others = self.matches(pack, ref, lambda _: True)
+        if private := self._private(pack, ref, accept if others else lambda _: True):
+            self.report_private(private, ref.span)
+            return
+        if others:
             word = "set of names" if others[0].category == "names" else others[0].word
             message = f"`{ref.span.text}` is {with_article(word)}, not {with_article(noun)}"
             help = _USES.get(others[0].category, f"name {with_article(noun)} here")
             self.report.error("wrong-type", message, ref.span, help.replace("NAME", ref.span.text))
             return
-        visible = (one for one in self.by_key.values() if _is_visible(one, pack))
+        visible = (one for one in self.by_key.values() if one.is_visible(pack))
         known = {*also, *(one.name.key for one in visible if accept(one))}
         help = _as_subtraction(name, known) or did_you_mean(name, known)
         if not help and (packs := self.offered_by(name, pack)):
@@ -191,6 +208,23 @@ class Symbols:
         help = help or hint or "check the spelling, declare it, or add a `uses` line for the pack that has it"
         what = "nothing" if noun == "value" else f"no {noun}"
         self.report.error("unknown-name", f"There is {what} called `{ref.span.text}`", ref.span, help)
+
+    def report_private(self, symbol: Symbol, span: Span) -> None:
+        message = f"`{symbol.name.text}` is private to the pack `{symbol.pack.name}`"
+        help = "declare one of your own"
+        if not symbol.pack.is_shipped:
+            help += f", or delete `private` before `{(symbol.owner or symbol).name.text}` in that pack"
+        self.report.error("private-name", message, span, help, (symbol.name.span, "declared here"))
+
+    def _private(self, pack: Unit, ref: s.Ref, accept: Accept) -> Symbol | None:
+        """What `ref` would have meant, had a pack that `pack` uses not kept it to itself."""
+        found = (
+            symbol
+            for user in sorted(pack.sees, key=lambda unit: unit.rank)
+            for symbol in self.matches(user, ref, accept)
+        )
+        hidden = (symbol for symbol in found if symbol.is_private and not symbol.is_visible(pack))
+        return next((symbol for symbol in hidden if not symbol.is_internal), None)
 
     def _add(self, symbol: Symbol) -> None:
         self.by_key[symbol.key] = symbol
@@ -213,7 +247,9 @@ class Symbols:
                 message = f"Two files declare `{name.text}`"
                 self.report.error("two-packs", message, name.span, help, (first, "also here"))
         else:
-            self._add(Symbol(key, name, pack, _category(node), [part]))
+            is_internal = pack.name == BUILT_IN and not node.block.description
+            visibility = "private" if is_internal else node.visibility
+            self._add(Symbol(key, name, pack, _category(node), [part], visibility=visibility))
 
     def _replace(self, part: Part) -> None:
         pack, node = part
@@ -265,7 +301,12 @@ class Symbols:
             elif isinstance(line, s.Name):
                 if (first := names.members.get(line.key)) is None:
                     names.members[line.key] = Symbol(
-                        f"{names.key}.{line.key}", line, pack, "member", owner=names
+                        f"{names.key}.{line.key}",
+                        line,
+                        pack,
+                        "member",
+                        owner=names,
+                        visibility=names.visibility,
                     )
                     self._add(names.members[line.key])
                 elif first.pack is pack:
@@ -300,12 +341,6 @@ def _text_of(heading: Span) -> str:
 def _category(node: s.Declaration) -> str:
     word = node.word.last.key
     return word if word in CATEGORIES and node.word.span == node.name.span else "thing"
-
-
-def _is_visible(symbol: Symbol, pack: Unit) -> bool:
-    if symbol.pack is pack or any(other is pack or other in pack.sees for other in symbol.also_in):
-        return True
-    return symbol.pack in pack.sees and not symbol.is_private
 
 
 def _as_subtraction(name: str, known: set[str]) -> str:

@@ -46,7 +46,7 @@ def packs():
     for pack, path in library.shipped().items():
         context = library.compile_together([path], examples=False).context
         for key, symbol in context.symbols.by_key.items():
-            is_ours = symbol.pack.name in (pack, model.BUILT_IN) and not (symbol.parts and symbol.is_private)
+            is_ours = symbol.pack.name in (pack, model.BUILT_IN) and not symbol.is_private
             if not is_ours or "examples" in symbol.name.span.source.name.replace("\\", "/").split("/"):
                 continue
             if symbol.owner:
@@ -68,7 +68,7 @@ def packs():
                 )
                 yield f"fields of {key} in {pack}: {', '.join(fields)}"
         options = (one for one in context.blueprints.values() if isinstance(one, model.Option))
-        yield from (f"option {one.key}" for one in options)
+        yield from (f"option {one.key}" for one in options if not context.symbols.by_key[one.tag].is_private)
 
 
 def surface():
