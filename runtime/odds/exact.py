@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from fractions import Fraction
 from operator import methodcaller
 from typing import Any
@@ -43,13 +44,14 @@ class Odds:
     defaults: tuple[str, ...] = ()  # the default answers that were taken
     openings: tuple[Opening, ...] = ()
     choices: int = 0  # how many decisions were left to best play
+    is_stopped: bool = False  # then each chance is only what had been found, and there is no mean
 
     def chance(self, value: Any) -> Fraction | float:
         return self._ratio(self.weights.get(value, 0))
 
     @property
     def mean(self) -> Fraction | float | None:
-        if not outcomes.are_numbers(self.weights):
+        if self.is_stopped or not outcomes.are_numbers(self.weights):
             return None
         return self._ratio(sum(value * weight for value, weight in self.weights.items()))
 
@@ -69,20 +71,48 @@ def odds(
     budget: int = STATES,
     best: Callable[[Decision], bool] | None = None,
     position: int = 0,
+    progress: Callable[[int], bool] | None = None,
 ) -> Odds:
     """`start` is a procedure's key, or sets a machine going.
 
-    `best` picks out the decisions that are answered to get the highest mean.
+    `best` picks out the decisions that are answered to get the highest mean. `progress` is told the number
+    of states now and then, and stops the work by returning True.
     """
     opening = methodcaller("start", start) if isinstance(start, str) else start
-    tail, relevance = _FIRST_CUT, Relevance(game)
+    with suppress(MemoryError):  # its traceback holds the graph, which is freed on leaving this block
+        return _odds(game, opening, script, budget, best, position, progress)
+    help = "use `simulate`, or ask about a smaller scene"
+    raise RuleError("too-big", "This is too big for exact odds: it needs more memory than there is", help)
+
+
+class _Stopped(Exception):
+    """The caller wants what there is so far."""
+
+
+def _odds(
+    game: Game,
+    opening: Callable[[Machine], Request],
+    script: Script,
+    budget: int,
+    best: Callable[[Decision], bool] | None,
+    position: int,
+    progress: Callable[[int], bool] | None,
+) -> Odds:
+    tail, relevance, is_stopped = _FIRST_CUT, Relevance(game), False
+
+    def check(states: int) -> None:
+        nonlocal is_stopped
+        relevance.check()
+        if is_stopped := is_stopped or bool(progress and progress(states)):
+            raise _Stopped
+
     while True:
         machine = Machine(game)
         machine.skips = relevance.skips
-        graph = Graph(machine, script, budget, tail, best, relevance.check)
+        graph = Graph(machine, script, budget, tail, best, check)
         try:
             try:
-                found = _solve(graph, graph.begin(opening, position))
+                found = _solve_or_stop(graph, graph.begin(opening, position))
             finally:
                 relevance.check()
         except Stale:
@@ -95,7 +125,7 @@ def odds(
                 raise
             relevance.start_again(with_all=True)  # so that the error is one that play can meet
             continue
-        if found.unresolved <= MOST_UNRESOLVED:
+        if found.is_stopped or found.unresolved <= MOST_UNRESOLVED:
             return found
         if tail < 1e-20:
             raise graph.too_big()
@@ -106,6 +136,14 @@ def measure(machine: Machine, request: Measure, script: Script, position: int) -
     """For an example, from the game as it stands."""
     start = methodcaller("start", request.procedure, request.arguments, machine)
     return odds(machine.game, start, script, position=position)
+
+
+def _solve_or_stop(graph: Graph, start: int) -> Odds:
+    with suppress(_Stopped):
+        return _solve(graph, start)
+    nodes = graph.nodes
+    chain = _best(nodes, start).chain() if graph.opens else nodes
+    return _gathered(graph, nodes, flow(chain, start, exactly=False), (), is_stopped=True)
 
 
 def _solve(graph: Graph, start: int) -> Odds:
@@ -186,7 +224,14 @@ def _openings(strategy: Strategy, start: int) -> tuple[Opening, ...]:
     return tuple(sorted(found, key=lambda one: float("inf") if one.mean is None else -round(one.mean, 10)))
 
 
-def _gathered(graph: Graph, nodes: Sequence[Node], found: Flow, openings: tuple[Opening, ...]) -> Odds:
+def _gathered(
+    graph: Graph,
+    nodes: Sequence[Node],
+    found: Flow,
+    openings: tuple[Opening, ...],
+    *,
+    is_stopped: bool = False,
+) -> Odds:
     weights: dict[Any, int] = {}
     unresolved = found.left_over
     for number, mass in sorted(found.masses.items()):
@@ -198,7 +243,8 @@ def _gathered(graph: Graph, nodes: Sequence[Node], found: Flow, openings: tuple[
             unresolved += mass
         elif isinstance(node, RuleError):
             if mass < found.denominator:
-                node.message += f" (in {100 * mass / found.denominator:.3g}% of runs)"
+                least = "at least " if is_stopped else ""
+                node.message += f" (in {least}{100 * mass / found.denominator:.3g}% of runs)"
             raise node
         elif mass:
             raise _cannot_end(graph, nodes, found)
@@ -211,6 +257,7 @@ def _gathered(graph: Graph, nodes: Sequence[Node], found: Flow, openings: tuple[
         defaults=tuple(map(name_of, graph.defaulted)),
         openings=openings,
         choices=sum(isinstance(node, Choice) for node in nodes),
+        is_stopped=is_stopped,
     )
 
 

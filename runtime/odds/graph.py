@@ -19,6 +19,8 @@ STATES = 200_000
 # States differ a lot in cost, so the budget also bounds the work, in units of about a microsecond.
 _WORK_A_STATE = 40
 
+_WORK_A_CHECK = 20_000
+
 CUT = 0  # the node for the tail of exploding dice
 
 
@@ -44,7 +46,7 @@ Stop = tuple[Any, int, State, Any]
 class Graph:
     """`opens` says which decisions are left open, as choices. The script or the default answers the rest.
 
-    `check` is called now and then, and may raise to give up.
+    `check` is called now and then with the number of states, and may raise to give up.
     """
 
     def __init__(
@@ -54,7 +56,7 @@ class Graph:
         budget: int,
         tail: float,
         opens: Callable[[Decision], bool] | None,
-        check: Callable[[], None],
+        check: Callable[[int], None],
     ) -> None:
         self.machine = machine
         self.script = script
@@ -68,6 +70,7 @@ class Graph:
         self.points: dict[int, Point] = {}
         self.work = 0
         self.has_tail = False
+        self._next_check = 0
         self.defaulted: dict[Any, None] = {}  # the default answers that were taken
         self._freezer = Freezer(machine)
         self._ends: dict[Any, int] = {}  # the nodes for results and errors
@@ -103,11 +106,15 @@ class Graph:
                     if stop:
                         return
                     raise self.too_big()
-                if not number % 64:
-                    self.check()
+                if self.work > self._next_check:
+                    self._check()
                 self._expand(number, *self.waiting.pop(number))
                 if stop and self.work > stop:
                     return
+
+    def _check(self) -> None:
+        self._next_check = self.work + _WORK_A_CHECK
+        self.check(self.states)
 
     def too_big(self) -> RuleError:
         if not any(isinstance(node, Done) for node in self.nodes) and self._goes_round():
@@ -154,9 +161,11 @@ class Graph:
             else:
                 self._freezer.thaw(state)
                 target = self._follow(self.machine.advance, value, position)
-                if self.work > self.budget * _WORK_A_STATE * 2:
-                    self.waiting[number] = request, position, below, frame
-                    raise self.too_big()
+                if self.work > self._next_check:
+                    if self.work > self.budget * _WORK_A_STATE * 2:
+                        self.waiting[number] = request, position, below, frame
+                        raise self.too_big()
+                    self._check()
             targets.append(target)
             likelihood[target] += mine * chance
         self.work += len(targets) * len(below) + 3
