@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from ...grammar import syntax as s
 from ...grammar.source import Span
-from ...runtime.model import BUILT_IN, code
+from ...runtime.model import ANYONE, BUILT_IN, code
 from ...runtime.model.code import Expr, apply, const
 from .. import typed
 from ..context import Context, once
@@ -26,6 +26,8 @@ ASPECTS = {
     "source": "source",
     "duration": "duration",
 }
+# What can be listed about one, `who.sources(grabbed)`, and the kind of the items.
+LISTED_ASPECTS = {"sources": "thing", "durations": "duration"}
 
 # The built-in sentences whose first value may leave out its brackets, to mean any of that name.
 _ABOUT_FAMILIES = frozenset(f"{BUILT_IN}.{name}" for name in ("remove", "expire", "advance"))
@@ -75,13 +77,25 @@ def _after_dot(scope: Scope, callee: s.Member, node: s.Call) -> Typed:
     owner = expressions.value(scope, callee.owner)
     if isinstance(owner.type, Kind):
         field = names.find_field(scope, owner, callee.name)
+        if callee.name.key in LISTED_ASPECTS and not (field and scope.pack.knows(field.pack)):
+            trait = _only_value(scope, node, names.built_in_kind(scope, "trait"))
+            item = names.built_in_kind(scope, LISTED_ASPECTS[callee.name.key])
+            return Typed(apply(callee.name.key, owner.expr, trait), ListOf(item))
         if field and field.keys:
             return _keyed(scope, code.Field((owner.expr,), callee.name.key), field, node)
         if callee.name.key in ASPECTS and not (field and isinstance(field.type, ListOf)):
-            trait = _only_value(scope, node, names.built_in_kind(scope, "trait"))
-            aspect = ASPECTS[callee.name.key]
-            return Typed(apply("aspect", owner.expr, trait, const(aspect)), type_of_aspect(scope, aspect))
+            return _aspect(scope, owner.expr, ASPECTS[callee.name.key], node)
     return _item(scope, names.of_owner(scope, owner, callee), node)
+
+
+def _aspect(scope: Scope, holder: Expr, aspect: str, node: s.Call) -> Typed:
+    """`who.stacks(grabbed)`, or for one source, `who.stacks(grabbed, Mira)`."""
+    if len(node.arguments) not in (1, 2):
+        message = "These brackets take a trait, and may then name its source"
+        return scope.error("wrong-values", message, node.span, f"write `{node.callee.span.text}(TRAIT)`")
+    trait = expressions.expect(scope, node.arguments[0], names.built_in_kind(scope, "trait"), as_family=True)
+    source = [expressions.expect(scope, written, THING) for written in node.arguments[1:]]
+    return Typed(apply("aspect", holder, trait, const(aspect), *source), type_of_aspect(scope, aspect))
 
 
 def type_of_aspect(scope: Scope, aspect: str) -> Type:
@@ -263,6 +277,8 @@ def default_of(context: Context, parameter: Parameter) -> Expr | str:
     """A plain default itself, or else the key of a procedure that takes the parameters before it."""
     owner, node = parameter.owner, parameter.node.default
     assert node
+    if owner.pack.name == BUILT_IN and node.span.text == "anyone":  # unlike `none`, which is one source
+        return const(ANYONE)
     parameters = parameters_of(context, owner)
     scope = Scope.open(context, owner.home, f"{owner.key}({parameter.name})", f"`{owner.name.text}`")
     scope.take(parameters[: parameters.index(parameter)])

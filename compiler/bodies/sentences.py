@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 from ...grammar import syntax as s
 from ...runtime.model import BUILT_IN, code
-from ...runtime.model.code import HOLDER, Expr, apply, const, local
+from ...runtime.model.code import HELD, HOLDER, Expr, apply, const, local
 from .. import typed
 from ..declarations import anonymous_traits
 from ..naming.symbols import Symbol, among, as_ref
@@ -121,7 +121,7 @@ def _expire(scope: Scope, node: s.Sentence) -> Block:
             "wrong-place", "A bare `expire` only works in the hook of a trait or a duration", node.span, help
         )
         return []
-    return [typed.Hear(node.span, apply("end", local(HOLDER), scope.trait, const("expire")))]
+    return [typed.Hear(node.span, apply("end", local(HOLDER), scope.trait, const("expire"), local(HELD)))]
 
 
 def _stop(scope: Scope, node: s.Sentence) -> Block:

@@ -162,20 +162,20 @@ def _assign(scope: Scope, node: s.Assign) -> Block:
             return [*before, typed.Set(span, apply("set", owner, const(name), new))]
         case code.Apply(operation="keyed", operands=(code.Field(operands=(owner,), name=name), key)):
             return [*before, typed.Set(span, apply("set", owner, const(name), new, key))]
-        case code.Apply(operands=(who, trait, _)) if _is_stacks(place):
-            return [*before, *_set_stacks(scope, node, who, trait, new)]
-        case code.Apply(operation="aspect", operands=operands):
-            return [*before, typed.Hear(span, apply("adjust", *operands, new))]
+        case code.Apply(operands=(who, trait, _, *source)) if _is_stacks(place):
+            return [*before, *_set_stacks(scope, node, who, trait, new, *source)]
+        case code.Apply(operation="aspect", operands=(who, trait, aspect, *source)):
+            return [*before, typed.Hear(span, apply("adjust", who, trait, aspect, new, *source))]
         case code.Apply(operation="own-aspect", operands=(holder, _, aspect)) if scope.trait:
             # The hook keeps the new value too, for its later lines to read if this ends the trait.
             kept = apply("with-aspect", local(HELD), aspect, new)
             new = apply("held", local(HELD), aspect)
             return [
                 typed.Set(span, kept, HELD),
-                typed.Hear(span, apply("adjust", holder, scope.trait, aspect, new)),
+                typed.Hear(span, apply("adjust", holder, scope.trait, aspect, new, local(HELD))),
             ]
-        case code.Apply(operation="duration-value", operands=(holder, trait, _, name)):
-            return [typed.Set(span, apply("count-down", holder, trait, name, new))]
+        case code.Apply(operation="duration-value", operands=(holder, held, _, name)):
+            return [typed.Set(span, apply("count-down", holder, held, name, new))]
     help = target.fixed or "only a field, or a name made with `let`, can be changed"
     if any(isinstance(part, code.Stat) for part in place.walk()) and not target.fixed:
         help = "a stat is changed by a `modify` line in a trait"
@@ -189,15 +189,17 @@ def _is_stacks(place: Expr) -> bool:
     )
 
 
-def _set_stacks(scope: Scope, node: s.Node, who: Expr, trait: Expr, new: Expr) -> Block:
-    """Raising the stacks of a trait that is not held gives it."""
+def _set_stacks(scope: Scope, node: s.Node, who: Expr, trait: Expr, new: Expr, *source: Expr) -> Block:
+    """Raising the stacks of a trait that is not held, or not from the `source` that is named, gives it."""
     span, count = node.span, local(scope.body.slot())
-    is_new = code.When((apply(">", count, const(0)), apply("not", apply("has", who, trait)), code.FALSE))
-    give = typed.Invoke((trait, who, scope.source(), code.NONE, const(0)), f"{BUILT_IN}.give")
+    is_held = apply("has-from" if source else "has", who, trait, *source)
+    is_new = code.When((apply(">", count, const(0)), apply("not", is_held), code.FALSE))
+    giver = source[0] if source else scope.source()
+    give = typed.Invoke((trait, who, giver, code.NONE, const(0)), f"{BUILT_IN}.give")
     return [
         typed.Set(span, new, count.slot),
         typed.If(span, is_new, [typed.Set(span, give)]),
-        typed.Hear(span, apply("adjust", who, trait, const("stacks"), count)),
+        typed.Hear(span, apply("adjust", who, trait, const("stacks"), count, *source)),
     ]
 
 

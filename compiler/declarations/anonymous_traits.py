@@ -11,9 +11,9 @@ from .. import typed
 from ..bodies import expressions, names
 from ..bodies.scope import Scope, aspect_of_held
 from ..diagnostics import place_of
-from ..naming.shapes import Shape, shape_of
+from ..naming.shapes import HOLDING, Shape, Written, shape_of
 from ..types import Typed
-from . import clauses, things
+from . import clauses, holding, things
 
 
 def trait(scope: Scope, node: s.AnonymousTrait) -> Expr:
@@ -41,6 +41,7 @@ def trait(scope: Scope, node: s.AnonymousTrait) -> Expr:
     reads.outer = taker(code.local(0))
     wording: Expr = const(scope.label)
     found = []
+    settings: dict[str, Written] = {}
     for line in node.block.lines:
         if isinstance(line, s.Hook | s.Modifier):
             found.append(clauses.clause(site, scope.pack, line))
@@ -48,8 +49,10 @@ def trait(scope: Scope, node: s.AnonymousTrait) -> Expr:
             wording = reads.calculation(
                 expressions.as_text(reads, line.values[0]), line.span, "a `reads` line"
             )
+        elif isinstance(line, s.Property) and line.name.key in HOLDING:
+            settings[line.name.key] = Written(line.values, scope.pack, kind)
         elif isinstance(line, s.Property):
-            help = "for more than `reads:`, declare a condition"
+            help = "for more than `reads:`, `held:` and `keeps:`, declare a condition"
             scope.error(
                 "unknown-field", f"A trait with no name has no `{line.name.text}`", line.name.span, help
             )
@@ -66,5 +69,6 @@ def trait(scope: Scope, node: s.AnonymousTrait) -> Expr:
         fields=things.fields(context, kind),
         clauses=tuple(filter(None, found)),
         reads=reads.body.key,
+        **holding.settings(context, settings.get),
     )
     return code.Named(tuple(taken.values()), key)

@@ -68,7 +68,7 @@ class Site:
             if self.is_duration:
                 was = aspect_of_held("duration")
                 scope.owner = Owner(
-                    self.shape, lambda name: apply("duration-value", holder, trait, was, const(name))
+                    self.shape, lambda name: apply("duration-value", holder, held, was, const(name))
                 )
                 scope.provide("this", trait, names.built_in_kind(scope, "trait"))
             scope.provide("holder", holder, holder_type if fits(holder_type, self.held_by) else self.held_by)

@@ -16,7 +16,7 @@ from ..diagnostics import listed, with_article
 from ..naming.shapes import Field, Written, is_misdeclared, kind_of, named_kind, parameters_of, shape_of
 from ..naming.symbols import Symbol, among
 from ..types import NUMBER, THING, Kind, ListOf, Type
-from . import clauses, tags, trees
+from . import clauses, holding, tags, trees
 
 _CLASSES: dict[str, type[model.Blueprint]] = {
     "condition": model.Condition,
@@ -59,6 +59,7 @@ def check_thing(context: Context, symbol: Symbol) -> None:
             more["lasts"] = written and written.values[0].span.text
         if place:
             more |= {"parent": place.parent, "tree": place.tree.key}
+        more |= holding.settings(context, lambda name: trees.setting_for(context, symbol, name))
     elif cls is model.Tag:
         more["options"] = tags.options(context, symbol)
     elif cls is model.Action:

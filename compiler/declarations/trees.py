@@ -14,12 +14,12 @@ from ..bodies.scope import Scope
 from ..context import Context, once
 from ..diagnostics import one_of
 from ..loading.packs import Unit
-from ..naming.shapes import Written, kind_of, parameters_of, shape_of
+from ..naming.shapes import HOLDING, Written, kind_of, parameters_of, shape_of
 from ..naming.symbols import Symbol, among, as_ref, conflict
 from ..types import THING, Typed, convert
-from . import clauses
+from . import clauses, holding
 
-_SETTINGS = ("lasts", "step")
+_SETTINGS = ("lasts", "step", *HOLDING)
 
 
 class Place(NamedTuple):
@@ -145,6 +145,14 @@ def setting(context: Context, tree: Symbol, name: str) -> Written | None:
     return _settings(context, tree).get(name)
 
 
+def setting_for(context: Context, trait: Symbol, name: str) -> Written | None:
+    """A trait's own line, or else its tree's, or else its kind's."""
+    written, place = shape_of(context, trait).setting(name), places(context).get(trait.key)
+    if place and not (written and written.owner is trait):
+        return setting(context, place.tree, name) or written
+    return written
+
+
 @once
 def lasts(context: Context, tree: Symbol) -> model.Clause | None:
     written, shape = setting(context, tree, "lasts"), shape_of(context, context.symbols.built_in("condition"))
@@ -164,6 +172,7 @@ def check_tree(context: Context, tree: Symbol) -> None:
         )
 
     lasts(context, tree)
+    holding.settings(context, lambda name: setting(context, tree, name))
     context.declarations[tree.key] = model.ConditionTree(**tree.heading(), roots=nodes(None))
 
 

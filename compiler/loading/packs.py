@@ -53,6 +53,9 @@ class Unit:
     def declarations(self) -> Iterator[s.TopLevel]:
         return (node for file in self.files for node in file.declarations)
 
+    def knows(self, other: Unit) -> bool:
+        return other is self or other in self.sees
+
     def use(self, other: Unit) -> None:
         self.uses.append(other)
         self.sees |= {other, *other.sees}

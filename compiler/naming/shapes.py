@@ -11,6 +11,9 @@ from ..loading.packs import Unit
 from ..types import NUMBER, THING, UNKNOWN, WRITTEN, Kind, ListOf, Type
 from .symbols import Symbol, among, as_ref, conflict
 
+# The settings that say what comes of giving a trait again, each with its words, the default first.
+HOLDING = {"held": ("once", "per-source"), "keeps": ("new-duration", "old-duration", "longer-duration")}
+
 
 @frozen(eq=False)
 class Written:
@@ -141,21 +144,41 @@ def shape_of(context: Context, symbol: Symbol) -> Shape:
         shape.fields[parameter.name] = Field(
             parameter.node.name, parameter.type, symbol.home, symbol, is_parameter=True
         )
-    seen: dict[str, tuple[Unit, s.Name]] = {}
+    seen: dict[tuple[str, bool], tuple[Unit, s.Name]] = {}
     for pack, node in symbol.lines():
         if not isinstance(node, s.Field | s.Property):
             continue
-        earlier = seen.get(node.name.key)
+        holding = _holding_values(context, shape, pack, node)
+        earlier = seen.get((node.name.key, bool(holding)))
         adds_up = node.name.key == "has" or _is_keyed(node)
         if earlier and earlier[0] not in pack.sees and not adds_up:
             deed = f"set the `{node.name.text}` of `{symbol.name.text}`"
             conflict(context.report, deed, (pack, node.name.span), (earlier[0], earlier[1].span))
-        seen[node.name.key] = pack, node.name
-        if isinstance(node, s.Field):
+        seen[node.name.key, bool(holding)] = pack, node.name
+        if holding:
+            shape.settings[node.name.key] = (Written(holding, pack, symbol),)
+        elif isinstance(node, s.Field):
             _add_field(context, shape, Written((), pack, symbol), node)
         else:
             _set(context, shape, Written(node.values, pack, symbol), node.name)
     return shape
+
+
+def _holding_values(
+    context: Context, shape: Shape, pack: Unit, node: s.Field | s.Property
+) -> tuple[s.Expression, ...]:
+    """The values of a line that sets `held` or `keeps`. A field or a type that its pack knows comes first."""
+    name, field = node.name.key, shape.fields.get(node.name.key)
+    if name not in HOLDING or not shape.kind.is_built_in("trait"):
+        return ()
+    if field and not field.is_parameter and pack.knows(field.pack):
+        return ()
+    if isinstance(node, s.Property):
+        return node.values
+    word = node.type.name  # in a kind, the line reads as a field and its type
+    is_bare = not (node.type.lists or node.low or node.high or node.keys or node.default)
+    is_type = word.last.key in WRITTEN or context.symbols.matches(pack, word, among("kind", "names"))
+    return word.parts if is_bare and not is_type else ()
 
 
 def _is_keyed(node: s.Field | s.Property) -> bool:
@@ -193,7 +216,11 @@ def settings_of(kind: Kind) -> tuple[str, ...]:
     """What its declaration can set besides its fields."""
     if kind.is_built_in("duration"):
         return "reads", "held-by", "given-by"
-    return ("reads", "has", *(("lasts", "held-by", "given-by") if kind.is_built_in("trait") else ()))
+    return (
+        "reads",
+        "has",
+        *(("lasts", "held-by", "given-by", *HOLDING) if kind.is_built_in("trait") else ()),
+    )
 
 
 def _set(context: Context, shape: Shape, written: Written, name: s.Name) -> None:

@@ -63,6 +63,10 @@ def stat_block(game: Game, voice: Voice, symbol: Symbol, blueprint: model.Bluepr
         yield Item(joined(map(voice.value, has)), "Has")
     if isinstance(blueprint, model.Trait):
         yield from _as_a_trait(voice, symbol, isinstance(blueprint, model.Effect))
+        if blueprint.held == "per-source":
+            yield Item("once for each source", "Held")
+        if blueprint.keeps != "new-duration":
+            yield Item(f"keeps the {spaced(blueprint.keeps)}", "Given again")
 
 
 def _as_a_trait(voice: Voice, symbol: Symbol, is_effect: bool) -> Iterator[Item]:

@@ -6,7 +6,15 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ...compiler.loading.packs import Unit
-from ...compiler.naming.shapes import fields_below, fields_of, kind_of, parameters_of, settings_of, shape_of
+from ...compiler.naming.shapes import (
+    HOLDING,
+    fields_below,
+    fields_of,
+    kind_of,
+    parameters_of,
+    settings_of,
+    shape_of,
+)
 from ...compiler.naming.symbols import Symbol, among
 from ...compiler.types import THING, TRUTH, WRITTEN, Kind, ListOf, Type
 from ...grammar.source import LOOKALIKES, fold
@@ -179,6 +187,8 @@ class _Place:
                 for one in self._declared("thing", "kind", "names", "tree", "table", "rule", "stat", "event")
                 if one.sort == changed[1]
             ]
+        if text.endswith(": ") and text[:-2] in HOLDING and text[:-2] not in self._locals():
+            return _keywords(HOLDING[text[:-2]])
         if (self.is_top or (self.word == "kind" and len(self.above) == 1)) and re.search(
             rf"(?:[(,] *{_WORD}|^{_WORD}): (?:list of )?$|^kind \S+ is $", text
         ):

@@ -17,7 +17,8 @@ from ...runtime.machine.log import Log
 from ...runtime.machine.modifiers import Applied, Working
 from ...runtime.machine.requests import Decision, Done, Request
 from ...runtime.machine.things import Held, Thing, spelled
-from ...runtime.machine.wording import until, worded
+from ...runtime.machine.trait_log import how_long
+from ...runtime.machine.wording import worded
 from ...runtime.machine.world import World
 from ...runtime.odds.exact import Odds, odds
 from ..analysis.figures import decimal, percent
@@ -85,14 +86,14 @@ def _thing(world: World, start: World, thing: Thing, in_full: bool) -> Iterator[
                 f" of {world.work_out(spec.high, thing)}" if isinstance(spec.high, str) and not keys else ""
             )
             fields.append(f"{spec.name.replace('-', ' ')} {f'({text})' if keys else text}{ceiling}")
-    traits = [line for held in world.held.get(thing, ()) if (line := _held(world, held))]
+    traits = [line for held in world.held.get(thing, ()) if (line := _held(world, thing, held))]
     if fields or traits or in_full:
         yield capital(worded(world, thing)) + f": {'; '.join(fields)}" * bool(fields and not in_full)
         yield from (f"  {line}" for line in (*(fields if in_full else ()), *traits))
 
 
-def _held(world: World, held: Held) -> str:
-    if not (name := worded(world, held.trait)):
+def _held(world: World, holder: Thing, held: Held) -> str:
+    if held.is_timer or not (name := worded(world, held.trait)):
         return ""
     needed = (
         world.get(held.trait, "successes") if isinstance(held.trait.template.blueprint, model.Obstacle) else 0
@@ -103,7 +104,7 @@ def _held(world: World, held: Held) -> str:
         f" ({held.progress} of {needed} successes)": needed,
         f" (progress {held.progress})": held.progress and not needed,
         f" from {worded(world, held.source)}": held.source,
-        until(world, held.duration): True,
+        how_long(world, holder, held): True,
         " (as part of another)": not held.own,
     }
     return name + "".join(part for part, is_shown in parts.items() if is_shown)

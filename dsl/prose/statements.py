@@ -173,6 +173,8 @@ def _sentence(voice: Voice, node: s.Sentence) -> str:
         said = f"{who} becomes {what}" if trait and voice.is_adjective(trait) else f"{who} gains {what}"
         level = f" at power level {voice.value(given['level'])}" if "level" in given else ""
         return said + level + (f" {until(voice, given['lasting'])}" if "lasting" in given else "")
+    if verb in ("remove", "expire") and "giver" in given:
+        return f"end {voice.value(first)} from {voice.value(given['giver'])} on {voice.value(given['who'])}"
     if verb in ("remove", "expire"):
         return (
             "this ends"

@@ -40,6 +40,8 @@ _ASPECTS = {
     "power-level": "power level in",
     "duration": "duration of",
     "source": "source of",
+    "sources": "sources of",
+    "durations": "durations of",
 }
 
 
@@ -187,7 +189,7 @@ class Voice:
             else ""
         )
         if isinstance(callee, s.Member) and name in _ASPECTS:
-            return owned(self.value(callee.owner), f"{_ASPECTS[name]} {values[0]}")
+            return owned(self.value(callee.owner), f"{_ASPECTS[name]} {' from '.join(values)}")
         if isinstance(callee, s.Member):
             return owned(
                 self.value(callee.owner),

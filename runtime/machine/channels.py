@@ -59,7 +59,7 @@ class Channel:
 
 
 def _clauses(index: dict[Template, list[Clause]], holder: Thing, held: Held) -> list[Listener]:
-    clauses = index.get(held.trait.template, [])
+    clauses = [] if held.key and held.is_timer else index.get(held.trait.template, [])
     if held.trait.template.is_option:
         clauses = clauses * held.stacks  # an option counts once for each time it was bought
     if held.duration:

@@ -115,8 +115,8 @@ class Machine(World):
         """Go on in another world. Traits that have ended there miss the events that they waited for."""
         for holder, traits in list(self.held.items()):
             for held in traits:
-                if not world.find(holder, held.trait):
-                    self.drop(holder, held.trait)
+                if not world.find_again(holder, held):
+                    self.drop(holder, held.trait, held.key)
         self.records, self.held, self.made = world.records, world.held, world.made
 
     def _check_limits(self) -> None:
@@ -132,20 +132,23 @@ class Machine(World):
         for frame in self.stack:
             if frame.routine is routine and frame.locals[HOLDER] is holder:
                 running = frame.locals[HELD]
-                if (running and running.trait) is (held and held.trait):
+                if (running and running.trait) is (held and held.trait) and (
+                    not held or running.key == held.key
+                ):
                     return True
         return False
 
-    def drop(self, holder: Thing, trait: Thing) -> None:
+    def drop(self, holder: Thing, trait: Thing, key: tuple[int, ...] = ()) -> None:
         """A trait that ends misses the events that it was waiting to hear, even if it is given again."""
-        super().drop(holder, trait)
+        super().drop(holder, trait, key)
         for frame in self.stack:
             for slot in frame.routine.queues:
                 if queue := frame.locals[slot]:
                     frame.locals[slot] = tuple(
                         (hook, owner, held)
                         for hook, owner, held in queue
-                        if not (owner is holder and held and held.trait is trait) or hook.channel in MOMENTS
+                        if not (owner is holder and held and held.is_within(trait, key))
+                        or hook.channel in MOMENTS
                     )
 
     def located(self, error: RuleError) -> RuleError:

@@ -27,10 +27,14 @@ def modified(world: World, value: Any, listeners: list[Any], arguments: Sequence
     """A stat's value, from its base: add, multiply, divide, set, and last the floors and ceilings."""
     formulas = world.registry.formulas
     applied: list[Applied] = []
+    holders: dict[int, Thing] = {}
     for modifier, holder, held in listeners:
         if modifier.guard is None or formulas[modifier.guard](world, [holder, held, *arguments]):
             amount = formulas[modifier.body](world, [holder, held, *arguments])
-            applied.append((modifier, amount, held.trait if held else holder))
+            if held and held.key:
+                _count_once(applied, (modifier, amount, held.trait), holder, holders)
+            else:
+                applied.append((modifier, amount, held.trait if held else holder))
     suppressed: list[Applied] = []
     if len(applied) > 1:
         applied, suppressed = _by_type(applied)
@@ -50,6 +54,26 @@ def modified(world: World, value: Any, listeners: list[Any], arguments: Sequence
         left_out = ", ".join(f"{amount:+} {_label(world, mod, origin)}" for mod, amount, origin in suppressed)
         value = Worked(value, f"{working_of(value)} [not stacking: {left_out}]")
     return value
+
+
+def _count_once(applied: list[Applied], new: Applied, holder: Thing, holders: dict[int, Thing]) -> None:
+    """Add a line of a trait that may have several sources, unless it has applied for one of them already.
+
+    `holders` says who holds each such line in `applied`, as two holders' auras both count.
+    """
+    modifier, amount, trait = new
+    for at, other in holders.items():
+        line, earlier, origin = applied[at]
+        if line is not modifier or origin is not trait or other is not holder:
+            continue
+        if modifier.operation == "by" and isinstance(amount, int) and isinstance(earlier, int):
+            if amount * earlier >= 0:  # the best bonus and the worst penalty
+                applied[at] = new if abs(amount) > abs(earlier) else applied[at]
+                return
+        elif amount == earlier or not (isinstance(amount, tuple) or modifier.operation.startswith("to")):
+            return
+    holders[len(applied)] = holder
+    applied.append(new)
 
 
 def _by_type(applied: list[Applied]) -> tuple[list[Applied], list[Applied]]:

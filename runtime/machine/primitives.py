@@ -3,9 +3,9 @@
 from collections.abc import Callable
 from typing import Any
 
-from . import purchasing, traits, wording
+from . import holds, purchasing, traits, wording
 from .requests import Answer
-from .things import Thing
+from .things import Held, Thing
 from .world import World, index_of
 
 
@@ -40,9 +40,12 @@ def _in_tree(world: World, condition: Thing | None, tree: str) -> bool:
     return condition is not None and getattr(condition.template.blueprint, "tree", None) == tree
 
 
-def _duration_value(world: World, holder: Thing, trait: Thing, was: Thing, name: str) -> Any:
+def _duration_value(world: World, holder: Thing, held: Held, was: Thing, name: str) -> Any:
     """A value of the duration whose hook is running, which the hook may have changed or ended by now."""
-    now = traits.aspect_of(world, holder, trait, "duration")
+    if held.key:
+        now = (world.find_again(holder, held) or held).duration
+    else:
+        now = holds.aspect_of(world, holder, held.trait, "duration")
     return world.get(now if now and now.template is was.template else was, name)
 
 
@@ -57,14 +60,17 @@ PRIMITIVES: dict[str, Callable[..., Any]] = {
     "tell-heading": _tell_heading,
     "hush": _hush,
     "tell-row": _tell_row,
-    "has": traits.has,
-    "has-from": traits.has_from,
-    "aspect": traits.aspect_of,
-    "own-aspect": lambda world, holder, held, name: getattr(world.find(holder, held.trait) or held, name),
+    "has": holds.has,
+    "has-from": holds.has_from,
+    "aspect": holds.aspect_of,
+    "own-aspect": holds.own_aspect,
+    "sources": holds.sources_of,
+    "durations": holds.durations_of,
+    "is-per-source": lambda world, trait: trait is not None and trait.template.is_per_source,
     "adjust": traits.adjust,
-    "traits": traits.traits_of,
-    "holders": traits.holders_of,
-    "path": traits.path,
+    "traits": holds.traits_of,
+    "holders": holds.holders_of,
+    "path": holds.path,
     "in-tree": _in_tree,
     "duration-value": _duration_value,
     "count-down": traits.count_down,

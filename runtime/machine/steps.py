@@ -239,7 +239,7 @@ def _hear(queue: int, arguments: Closure, finished: int) -> Closure:
         while locals[queue]:
             (hook, holder, held), locals[queue] = locals[queue][0], locals[queue][1:]
             if held and hook.channel not in MOMENTS:
-                held = machine.find(holder, held.trait) or held  # as it is now, not as it was at the signal
+                held = machine.find_again(holder, held) or held  # as it is now, not as it was at the signal
             if not machine.is_running(hook.body, holder, held):
                 machine.handed = hook.body, [holder, held, *arguments(machine, locals)]
                 return ENTER

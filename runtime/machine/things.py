@@ -22,6 +22,8 @@ class Template:
         self.is_option = isinstance(blueprint, Option)
         self.is_effect = f"{BUILT_IN}.effect" in self.kinds
         self.parent = blueprint.parent if isinstance(blueprint, Trait) else None
+        self.is_per_source = isinstance(blueprint, Trait) and blueprint.held == "per-source"
+        self.keeps_timers = isinstance(blueprint, Trait) and blueprint.keeps != "new-duration"
         self.clauses: dict[str, list[Clause]] = {}
         for clause in blueprint.clauses:
             self.clauses.setdefault(clause.channel, []).append(clause)
@@ -60,7 +62,10 @@ class Thing:
 
 
 class Held(NamedTuple):
-    """A trait on its holder. One that is not `own` is there only because another implies it."""
+    """A trait on its holder. One that is not `own` is there only because another implies it.
+
+    Most traits are one entry, with no `key`. `holds` explains those that are several.
+    """
 
     trait: Thing
     source: Thing | None = None
@@ -69,6 +74,15 @@ class Held(NamedTuple):
     stacks: int = 1
     progress: int = 0
     own: bool = True
+    key: tuple[int, ...] = ()
+
+    @property
+    def is_timer(self) -> bool:
+        return len(self.key) > 1
+
+    def is_within(self, trait: Thing, key: tuple[int, ...]) -> bool:
+        """Whether it is the entry with this key or a timer of that one. No key covers the whole trait."""
+        return self.trait is trait and self.key[: len(key)] == key
 
 
 class Cells(NamedTuple):

@@ -3,67 +3,53 @@
 A function that may set off hooks changes the world first, and returns the hooks for the machine to run.
 """
 
+from collections.abc import Iterable
 from typing import Any, cast
 
 from ..errors import RuleError
-from ..model import BUILT_IN, LASTS, Condition, Trait
+from ..model import ANYONE, LASTS, Trait
+from . import holds, trait_log
 from .channels import Listener
+from .holds import Which, claim, complete, timers_of
 from .log import without_working
-from .things import Held, Thing, incomplete
-from .wording import text, until, verb_for
+from .things import Held, Thing
 from .world import World
 
 Queue = tuple[Listener, ...]
 
-_FOREVER = f"{BUILT_IN}.forever"
 
-
-def moment(name: str, holder: Thing, held: Held) -> Queue:
-    """The hooks for something that happens to this one trait: `apply`, `expire` and the like."""
-    clauses = held.trait.template.clauses.get(name, [])
-    if held.duration:
-        clauses = clauses + held.duration.template.clauses.get(name, [])
-    return tuple((clause, holder, held) for clause in clauses)
+def moment(name: str, holder: Thing, held: Held, timers: Iterable[Held] = ()) -> Queue:
+    """The hooks for something that happens to this one hold: `apply`, `expire` and the like."""
+    queue = [(clause, holder, held) for clause in held.trait.template.clauses.get(name, ())]
+    for timer in timers:
+        if timer.duration:
+            queue += [(clause, holder, timer) for clause in timer.duration.template.clauses.get(name, ())]
+    return tuple(queue)
 
 
 def usual_duration(world: World, holder: Thing, trait: Thing | None, source: Thing, level: int) -> Queue:
     """A trait's `lasts:` line, which may roll and so runs as a hook."""
-    return moment(LASTS, holder, Held(_complete(trait), source, level=level))
+    return moment(LASTS, holder, Held(complete(trait), source, level=level))
 
 
 def attach(
     world: World, holder: Thing | None, trait: Thing, source: Thing, level: int, lasting: Any
 ) -> Queue:
-    trait, level = _complete(trait), without_working(level)
+    trait, level = complete(trait), without_working(level)
     if holder is None:
         raise RuleError("none-used", f"There is no one to give `{trait.name}` to", "check with `is not none`")
     _check_kinds(trait, holder, source)
-    before = world.find(holder, trait)
+    given = Held(trait, source, level=level)
     if trait.template.is_effect and lasting is None:
-        _narrate(world, holder, "affected", trait, _level(trait, level))
-        instant = Held(trait, source, level=level)
-        return moment("apply", holder, instant) + moment("end", holder, instant)
+        trait_log.tell_instant(world, holder, given)
+        return moment("apply", holder, given) + moment("end", holder, given)
     duration = _timer(lasting)
-    if before:
-        stacks = max(min(before.stacks + 1, world.get(trait, "max-stacks")), before.stacks)
-        held = Held(
-            trait, source or before.source, duration, max(level, before.level), stacks, before.progress
-        )
-        world.hold(holder, held)
-        if held != before:
-            _narrate_again(
-                world, holder, held, "gain" if stacks > before.stacks else "keep", stacks > before.stacks
-            )
-        return moment("renew", holder, held)
-    # A step down a tree moves the tip: the node above is now held only for the sake of this one.
-    above = furthest(world, holder, trait)
-    if above:
-        world.hold(holder, above._replace(own=False, duration=None))
-    held = Held(trait, source, duration, level)
-    world.hold(holder, held)
-    if world.log:
-        _narrate_gain(world, holder, held, above)
-    return _settle(world, holder) + moment("apply", holder, held)
+    if before := holds.claimed(world, holder, trait, source):
+        return _renew(world, holder, before, given, duration)
+    above = _step_from(world, holder, given, duration) if trait.template.parent else None
+    held = _set_duration(world, holder, holds.add(world, holder, given), duration)
+    trait_log.tell_gain(world, holder, held, above)
+    return _settle(world, holder) + moment("apply", holder, held, timers_of(world, holder, held))
 
 
 def _check_kinds(trait: Thing, holder: Thing, source: Thing | None) -> None:
@@ -76,191 +62,207 @@ def _check_kinds(trait: Thing, holder: Thing, source: Thing | None) -> None:
             )
 
 
-def end(world: World, holder: Thing, trait: Thing | None, how: str) -> Queue:
+def _renew(world: World, holder: Thing, before: Held, given: Held, duration: Thing | None) -> Queue:
+    trait, old_timers = before.trait, timers_of(world, holder, before)
+    stacks = max(min(before.stacks + 1, world.get(trait, "max-stacks")), before.stacks)
+    source, level = given.source or before.source, max(given.level, before.level)
+    held = Held(trait, source, before.duration, level, stacks, before.progress, True, before.key)
+    holds.put(world, holder, held, is_newest=True)
+    # One that was only brought along has no duration of its own to keep.
+    keeps = cast(Trait, trait.template.blueprint).keeps if before.own else "new-duration"
+    if keeps == "new-duration" or (keeps == "longer-duration" and duration is None):
+        held = _set_duration(world, holder, held, duration)
+    elif keeps == "longer-duration" and old_timers:
+        same = next((old for old in old_timers if holds.is_same_timer(world, old, duration, source)), None)
+        if same:
+            holds.put(world, holder, same, is_newest=True)
+        else:
+            holds.add(world, holder, held._replace(duration=duration))
+    timers = timers_of(world, holder, held)
+    if held != before or set(timers) != set(old_timers):
+        has_risen = stacks > before.stacks
+        trait_log.tell_again(world, holder, held, "gain" if has_risen else "keep", has_risen)
+    moved = _follow_source(world, holder) if source is not before.source else ()
+    return moved + moment("renew", holder, held, timers)
+
+
+def _set_duration(world: World, holder: Thing, held: Held, duration: Thing | None) -> Held:
+    """Make this a hold's only duration, and give the hold as it then is."""
+    if not held.trait.template.keeps_timers:
+        if duration is not held.duration:
+            holds.put(world, holder, held := held._replace(duration=duration))
+        return held
+    for timer in timers_of(world, holder, held):
+        world.drop(holder, held.trait, timer.key)
+    if duration:
+        holds.add(world, holder, held._replace(duration=duration))
+    return held
+
+
+def _disown(world: World, holder: Thing, held: Held) -> None:
+    """Leave a hold in place only for as long as another trait brings it along."""
+    if held.trait.template.keeps_timers:
+        _set_duration(world, holder, held, None)
+    holds.put(world, holder, held._replace(own=False, duration=None))
+
+
+def _step_from(world: World, holder: Thing, given: Held, duration: Thing | None) -> Held | None:
+    """A step down a tree moves the tip: the nearest node above is then held only for the sake of this one.
+
+    Another source's hold on that node stays, and so does any other duration that it `keeps`.
+    """
+    nodes = reversed(holds.path(world, given.trait)[:-1])
+    above = next(filter(None, (world.find(holder, node) for node in nodes)), None)
+    is_second_source = world.find(holder, given.trait) is not None
+    tip = above and holds.claimed(world, holder, above.trait, given.source)
+    if tip and (tip.trait.template.is_per_source or not is_second_source):
+        timers = timers_of(world, holder, tip)
+        moving = [timer for timer in timers if holds.is_same_timer(world, timer, duration, given.source)]
+        if not tip.trait.template.keeps_timers or (moving == timers if timers else duration is None):
+            _disown(world, holder, tip)
+        else:
+            for timer in moving:
+                world.drop(holder, tip.trait, timer.key)
+    return None if is_second_source else above
+
+
+def end(world: World, holder: Thing, trait: Thing | None, how: str, which: Which = ANYONE) -> Queue:
     """End a trait as `expire`, `overcome` or `remove`. Removing a node of a tree takes its branches too."""
+    if isinstance(which, Held) and which.is_timer and not _is_last_to_run_out(world, holder, which):
+        return ()
+    ending = [
+        held
+        for held in world.held.get(holder, ())
+        if held.trait is trait
+        or held.trait.family is trait
+        or (how == "remove" and held.trait.template.parent and trait in holds.path(world, held.trait))
+        if held.own and holds.is_meant(held, which)
+    ]
     queue: Queue = ()
-    for held in world.held.get(holder, ()):
-        matches = held.trait is trait or held.trait.family is trait
-        is_branch = how == "remove" and held.trait.template.parent and trait in path(world, held.trait)
-        if held.own and (matches or is_branch):
-            world.hold(holder, held._replace(own=False, duration=None))
-            implied = _implied(world, holder)
-            if held.trait not in implied:
-                world.drop(holder, held.trait)
-                _narrate(world, holder, how, held.trait)
-                queue += moment(how, holder, held) + moment("end", holder, held)
-            queue += _settle(world, holder)
+    for at, held in enumerate(ending, 1):
+        timers = timers_of(world, holder, held)
+        _disown(world, holder, held)
+        if claim(held.trait, held.source) not in holds.implied(world, holder):
+            world.drop(holder, held.trait, held.key)
+            if at == len(ending) or ending[at].trait is not held.trait:  # one line for all of its sources
+                trait_log.tell_end(world, holder, held, how)
+            queue += moment(how, holder, held, timers) + moment("end", holder, held, timers)
+        queue += _settle(world, holder)
+        if held.trait.template.is_per_source:
+            _pass_on(world, holder, held.source)
     return queue
 
 
-def adjust(world: World, holder: Thing, trait: Thing, aspect: str, value: Any) -> Queue:
+def _pass_on(world: World, holder: Thing, gone: Thing | None) -> None:
+    """What a source that has let go brought along is the next source's."""
+    for (trait, _), cause in holds.implied(world, holder).items():
+        held = holds.claimed(world, holder, trait, cause.source)
+        if (
+            held
+            and not held.own
+            and held.source is gone
+            and not holds.claimed(world, holder, cause.trait, gone)
+        ):
+            holds.put(world, holder, held._replace(source=cause.source))
+
+
+def _is_last_to_run_out(world: World, holder: Thing, timer: Held) -> bool:
+    """A timer that is not its hold's last just stops."""
+    if not (timer.duration and world.find_again(holder, timer)):
+        return False
+    (held,) = holds.holds_of(world, holder, timer.trait, timer)
+    others = [other.duration for other in timers_of(world, holder, held) if other.key != timer.key]
+    if others:
+        world.drop(holder, timer.trait, timer.key)
+        # A successful save that ends nothing needs a word, and the shorter of two counts of turns does not.
+        if not any(other and other.template is timer.duration.template for other in others):
+            trait_log.tell_duration(world, holder, held, "keep")
+    return not others
+
+
+def adjust(
+    world: World, holder: Thing, trait: Thing, aspect: str, value: Any, which: Which = ANYONE
+) -> Queue:
     """`set holder.stacks(trait) to …`, and the like. It does nothing to a trait that is not held."""
-    matching = [one for one in world.held.get(holder, ()) if trait and trait in (one.trait, one.trait.family)]
+    matching = holds.holds_of(world, holder, trait, which)
+    if aspect == "stacks" and value <= 0:
+        traits = dict.fromkeys(held.trait for held in matching)
+        return tuple(hook for gone in traits for hook in end(world, holder, gone, "remove", which))
+    if aspect == "source" and matching:
+        _hand_over(world, holder, matching, value)
+        return _follow_source(world, holder)
     return tuple(hook for held in matching for hook in _adjusted(world, holder, held, aspect, value))
 
 
 def _adjusted(world: World, holder: Thing, held: Held, aspect: str, value: Any) -> Queue:
-    if aspect == "stacks":
-        if value <= 0:
-            return end(world, holder, held.trait, "remove")
-        value = min(value, world.get(held.trait, "max-stacks"))
-    value = _timer(value) if aspect == "duration" else value
-    changed = held._replace(**{aspect: without_working(value)})
     if aspect == "duration":
-        changed = changed._replace(own=True)
-        _narrate(world, holder, "gain", held.trait, until(world, value))
-    world.hold(holder, changed)
+        holds.put(world, holder, held := held._replace(own=True))
+        trait_log.tell_duration(world, holder, _set_duration(world, holder, held, _timer(value)), "gain")
+        return ()
+    if aspect == "stacks":
+        value = min(value, world.get(held.trait, "max-stacks"))
+    changed = held._replace(**{aspect: without_working(value)})
+    holds.put(world, holder, changed)
     if changed.stacks != held.stacks:
-        _narrate_again(world, holder, changed, "gain", changed.stacks > held.stacks)
-    return moment("renew", holder, changed) if changed.stacks > held.stacks else ()
+        trait_log.tell_again(world, holder, changed, "gain", changed.stacks > held.stacks)
+    if changed.stacks > held.stacks:
+        return moment("renew", holder, changed, timers_of(world, holder, changed))
+    return ()
 
 
-def count_down(world: World, holder: Thing, trait: Thing, name: str, value: Any) -> None:
-    """Change one of the values of the duration that `trait` is held for."""
-    held = world.find(holder, trait)
+def _hand_over(world: World, holder: Thing, matching: list[Held], source: Thing | None) -> None:
+    """Of several sources' holds only the leading one changes hands, and not to a source that has one."""
+    for held in matching:
+        if held.trait.template.is_per_source:
+            if theirs := holds.claimed(world, holder, held.trait, source):
+                holds.put(world, holder, theirs, is_newest=True)
+            if theirs or not held.own:
+                continue
+            for timer in timers_of(world, holder, held):
+                holds.put(world, holder, timer._replace(source=source))
+        holds.put(world, holder, held._replace(source=source))
+
+
+def count_down(world: World, holder: Thing, timed: Held, name: str, value: Any) -> None:
+    """Change one of the values of the duration whose hook is running."""
+    held = world.find_again(holder, timed)
     if held and held.duration and name in held.duration.slots:
         arguments = list(held.duration.arguments)
         arguments[held.duration.slots[name]] = value
         duration = world.registry.thing(held.duration.template, tuple(arguments))
-        world.hold(holder, held._replace(duration=duration))
-
-
-def aspect_of(world: World, holder: Thing, trait: Thing, aspect: str) -> Any:
-    held = world.find(holder, trait)
-    if not held:
-        return None if aspect in ("source", "duration") else 0
-    if aspect == "stacks" and held.trait is not trait:
-        return sum(one.stacks for one in world.held[holder] if one.trait.family is trait)
-    if aspect == "duration":  # one that another trait brings along lasts as long as that one
-        timed = held if held.own else _implied(world, holder).get(held.trait, held)
-        return timed.duration or world.registry.named(_FOREVER)
-    return getattr(held, aspect)
+        holds.put(world, holder, held._replace(duration=duration))
 
 
 def _timer(duration: Thing | None) -> Thing | None:
     """`forever` is held as no duration at all."""
-    return None if duration and duration.template.blueprint.key == _FOREVER else duration
-
-
-def has(world: World, holder: Thing, trait: Thing) -> bool:
-    for held in world.held.get(holder, ()):  # noqa: SIM110 (World.find, in line: it is asked very often)
-        if held.trait is trait or held.trait.family is trait:
-            return True
-    return False
-
-
-def has_from(world: World, holder: Thing, trait: Thing, source: Thing) -> bool:
-    return any(
-        held.source is source and trait in (held.trait, held.trait.family)
-        for held in world.held.get(holder, ())
-    )
-
-
-def traits_of(world: World, holder: Thing, kind: str) -> tuple[Thing, ...]:
-    return tuple([held.trait for held in world.held.get(holder, ()) if kind in held.trait.template.kinds])
-
-
-def holders_of(world: World, trait: Thing) -> tuple[Thing, ...]:
-    return tuple(
-        sorted((holder for holder in world.held if world.find(holder, trait)), key=lambda one: one.order)
-    )
-
-
-def path(world: World, condition: Thing | None) -> tuple[Thing, ...]:
-    """From the root of its tree down to `condition`."""
-    if condition is None:
-        return ()
-    parent = isinstance(condition.template.blueprint, Condition) and condition.template.parent
-    return (*path(world, world.registry.named(parent)), condition) if parent else (condition,)
-
-
-def furthest(world: World, holder: Thing, toward: Thing) -> Held | None:
-    return next(filter(None, (world.find(holder, node) for node in reversed(path(world, toward)))), None)
+    return None if duration and duration.template.blueprint.key == holds.FOREVER else duration
 
 
 def equip(world: World, thing: Thing) -> Thing:
     """Give a thing the traits that its `has:` line starts it with. No hook hears of them."""
     has = thing.template.blueprint.has
     if has and not isinstance(thing.template.blueprint, Trait):
-        for trait in world.work_out(has, thing):
-            world.hold(thing, Held(_complete(trait)))
+        for trait in dict.fromkeys(world.work_out(has, thing)):
+            holds.add(world, thing, Held(complete(trait)))
         _settle(world, thing)
     return thing
 
 
-def _implied(world: World, holder: Thing) -> dict[Thing, Held]:
-    """The traits that those held in their own right bring along, each with the one that brings it."""
-    implied: dict[Thing, Held] = {}
-    pending = [(held.trait, held) for held in world.held.get(holder, ()) if held.own]
-    while pending:
-        trait, cause = pending.pop()
-        has = trait.template.blueprint.has
-        if not has and not trait.template.parent:
-            continue
-        for other in path(world, trait)[-2:-1] + (world.work_out(has, trait) if has else ()):
-            if other not in implied:
-                world.burn(1)
-                implied[_complete(other)] = cause
-                pending.append((other, cause))
-    return implied
+def _follow_source(world: World, holder: Thing) -> Queue:
+    """When a trait changes hands, so does what it brings along that is held once for each source."""
+    is_affected = any(held.trait.template.is_per_source for held in world.held.get(holder, ()))
+    return _settle(world, holder) if is_affected else ()
 
 
 def _settle(world: World, holder: Thing) -> Queue:
-    implied = _implied(world, holder)
+    """Drop what nothing brings along any more, and add what is newly brought."""
+    implied = holds.implied(world, holder)
     queue: Queue = ()
     for held in world.held.get(holder, ()):
-        if not held.own and held.trait not in implied:
-            world.drop(holder, held.trait)
+        if not held.own and claim(held.trait, held.source) not in implied:
+            world.drop(holder, held.trait, held.key)
             queue += moment("end", holder, held)
-    for trait, cause in reversed(implied.items()):
-        if not world.find(holder, trait):
-            world.hold(holder, held := Held(trait, cause.source, own=False))
-            queue += moment("apply", holder, held)
+    for (trait, _), cause in reversed(implied.items()):
+        if not holds.claimed(world, holder, trait, cause.source):
+            queue += moment("apply", holder, holds.add(world, holder, Held(trait, cause.source, own=False)))
     return queue
-
-
-def _complete(trait: Thing | None) -> Thing:
-    if trait is None:
-        raise RuleError(
-            "none-used", "There is no trait to give: it is `none`", "check it with `is not none` first"
-        )
-    if len(trait.arguments) < len(trait.template.blueprint.parameters):
-        raise incomplete(trait)
-    return trait
-
-
-def _narrate(world: World, holder: Thing, verb: str, trait: Thing, *rest: str, about: Any = None) -> None:
-    # An empty `reads` line marks a trait that is only bookkeeping.
-    if world.log and text(world, trait):
-        world.log.say(text(world, holder, f" {verb_for(trait, verb)} ", trait, *rest), about=about)
-
-
-def _narrate_gain(world: World, holder: Thing, held: Held, above: Held | None) -> None:
-    """Steps taken one after the other read as one: "goes from flat-footed to stunned"."""
-    assert world.log
-    start = above.trait if above else None
-    last = world.log.lines[-1] if world.log.lines else None
-    if last and not world.log.hushed and last.about and last.about[:2] == (holder, start):
-        last.shown, start = False, last.about[2]
-    verb = text(world, "goes from ", start, " to") if start else "gain"
-    rest = _level(held.trait, held.level), until(world, held.duration)
-    _narrate(world, holder, verb, held.trait, *rest, about=(holder, held.trait, start))
-
-
-def _narrate_again(world: World, holder: Thing, held: Held, verb: str, has_risen: bool) -> None:
-    """Stacks that are gained one after the other read as one line."""
-    if world.log:
-        last = world.log.lines[-1] if world.log.lines else None
-        about = (holder, held.trait, None)
-        if last and has_risen and not world.log.hushed and last.about == about:
-            last.shown = False
-        rest = _level(held.trait, held.level), _stacks(held.stacks), until(world, held.duration)
-        _narrate(world, holder, verb, held.trait, *rest, about=about if has_risen else None)
-
-
-def _level(trait: Thing, level: int) -> str:
-    return f" at power level {level}" if level or trait.template.is_effect else ""
-
-
-def _stacks(stacks: int) -> str:
-    return f" ×{stacks}" if stacks > 1 else ""

@@ -123,6 +123,14 @@ class World:
                 return held
         return None
 
+    def find_again(self, holder: Thing | None, held: Held) -> Held | None:
+        """An entry as it is by now."""
+        trait = held.trait
+        for other in self.held.get(holder, ()):  # type: ignore[arg-type]
+            if other.trait is trait and other.key == held.key:
+                return other
+        return None
+
     def is_running(self, hook: str, holder: Thing | None, held: Held | None) -> bool:
         """Only a machine has hooks under way."""
         return False
@@ -131,9 +139,10 @@ class World:
         others = [other for other in self.held.get(holder, ()) if other.trait is not held.trait]
         self.held[holder] = tuple(sorted([*others, held], key=lambda one: one.trait.order))
 
-    def drop(self, holder: Thing, trait: Thing) -> None:
-        if others := tuple(other for other in self.held.pop(holder, ()) if other.trait is not trait):
-            self.held[holder] = others
+    def drop(self, holder: Thing, trait: Thing, key: tuple[int, ...] = ()) -> None:
+        entries = self.held.pop(holder, ())
+        if others := [held for held in entries if held.trait is not trait or not held.is_within(trait, key)]:
+            self.held[holder] = tuple(others)
 
 
 _UNKNOWN: Any = object()

@@ -96,6 +96,8 @@ class Trait(Blueprint):
     lasts: str | None = None
     held_by: str | None = None  # the key of a kind
     given_by: str | None = None
+    held: str = "once"  # or "per-source"
+    keeps: str = "new-duration"  # or "old-duration" or "longer-duration", when it is given again
     parent: str | None = None  # the node above it in a tree, or the option that it upgrades
 
 
