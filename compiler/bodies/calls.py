@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from attrs import evolve
+
 from ...grammar import syntax as s
 from ...grammar.source import Span
 from ...runtime.model import ANYONE, BUILT_IN, code
@@ -12,7 +14,7 @@ from .. import typed
 from ..context import Context, once
 from ..declarations import rules
 from ..diagnostics import listed, one_of, with_article
-from ..naming.shapes import Field, Parameter, fields_of, kind_of, parameters_of
+from ..naming.shapes import Field, Parameter, kind_of, parameters_of, positions_for, shape_of_kind
 from ..naming.symbols import Symbol, as_ref
 from ..types import BROKEN, NOTHING, NUMBER, THING, UNKNOWN, Kind, ListOf, Type, Typed, describe
 from . import expressions, functions, names
@@ -42,12 +44,8 @@ def in_brackets(scope: Scope, node: s.Call, wanted: Type | None) -> Typed:
         return Typed(
             typed.request("decision", *operands) if is_question else apply(ref.last.key, *operands), UNKNOWN
         )
-    if isinstance(callee, s.Name):
-        if (own := scope.own_field(callee.key)) and own[1].keys and callee.key not in scope.variables:
-            return _keyed(scope, own[0], own[1], node)
-        nearby = names.in_reach(scope, callee)
-        if nearby and (isinstance(nearby.type, ListOf) or nearby.type is UNKNOWN):
-            return _item(scope, nearby, node)
+    if isinstance(callee, s.Name) and (value := _in_reach(scope, callee, node, spare=False)):
+        return value
     # A local that takes no brackets does not hide a rule that does: `let damage = damage(attack)`.
     if ref and (len(ref.parts) == 1 or not names.is_hidden(scope, ref)):
         found = names.declared(scope, callee, wanted) if wanted else []
@@ -61,10 +59,22 @@ def in_brackets(scope: Scope, node: s.Call, wanted: Type | None) -> Typed:
         return _after_dot(scope, callee, node)
     if isinstance(callee, s.Name) and callee.key in functions.FUNCTIONS:
         return functions.function(scope, callee.key, node)
+    if isinstance(callee, s.Name) and (value := _in_reach(scope, callee, node, spare=True)):
+        return value
     if ref and not names.is_hidden(scope, ref) and not names.declared(scope, callee):
         symbols.missing(scope.pack, ref, _takes_brackets, "rule", functions.FUNCTIONS)
         return BROKEN
     return _item(scope, expressions.value(scope, callee), node)
+
+
+def _in_reach(scope: Scope, name: s.Name, node: s.Call, *, spare: bool) -> Typed | None:
+    """One value of a list, or of a field `for each` name, that goes by its bare name."""
+    if (own := scope.own_field(name.key, spare)) and own[1].keys and name.key not in scope.variables:
+        return _keyed(scope, own[0], own[1], node)
+    nearby = names.in_reach(scope, name, spare)
+    if nearby and (isinstance(nearby.type, ListOf) or nearby.type is UNKNOWN):
+        return _item(scope, nearby, node)
+    return None
 
 
 def _takes_brackets(symbol: Symbol) -> bool:
@@ -77,12 +87,14 @@ def _after_dot(scope: Scope, callee: s.Member, node: s.Call) -> Typed:
     owner = expressions.value(scope, callee.owner)
     if isinstance(owner.type, Kind):
         field = names.find_field(scope, owner, callee.name)
+        if field and callee.name.key in ASPECTS and field.origin.gives_way(scope.pack):
+            field = None
         if callee.name.key in LISTED_ASPECTS and not (field and scope.pack.knows(field.pack)):
             trait = _only_value(scope, node, names.built_in_kind(scope, "trait"))
             item = names.built_in_kind(scope, LISTED_ASPECTS[callee.name.key])
             return Typed(apply(callee.name.key, owner.expr, trait), ListOf(item))
         if field and field.keys:
-            return _keyed(scope, code.Field((owner.expr,), callee.name.key), field, node)
+            return _keyed(scope, code.Field((owner.expr,), field.key), field, node)
         if callee.name.key in ASPECTS and not (field and isinstance(field.type, ListOf)):
             return _aspect(scope, owner.expr, ASPECTS[callee.name.key], node)
     return _item(scope, names.of_owner(scope, owner, callee), node)
@@ -184,8 +196,9 @@ def _match(
     parameters = parameters_of(scope.context, symbol)
     usage = f"write `{_usage(symbol, parameters, is_sentence)}`"
     matched: dict[int, s.Node] = {}
+    positions = positions_for(scope.pack, parameters)
     for node in arguments:
-        free = [at for at in range(len(parameters)) if at not in matched and at not in given]
+        free = [at for at in positions if at not in matched and at not in given]
         if isinstance(node, s.Argument):
             label = node.label.key
             free = [at for at in free if _label(parameters[at], is_sentence) == label]
@@ -280,8 +293,13 @@ def default_of(context: Context, parameter: Parameter) -> Expr | str:
     if owner.pack.name == BUILT_IN and node.span.text == "anyone":  # unlike `none`, which is one source
         return const(ANYONE)
     parameters = parameters_of(context, owner)
-    scope = Scope.open(context, owner.home, f"{owner.key}({parameter.name})", f"`{owner.name.text}`")
-    scope.take(parameters[: parameters.index(parameter)])
+    pack, earlier = parameter.origin.pack, list(parameters[: parameters.index(parameter)])
+    # A kept default knows the parameters by the names that they had before they were replaced.
+    for at, original in zip(positions_for(pack, tuple(earlier)), parameter.follows or (), strict=False):
+        earlier[at] = evolve(earlier[at], node=original, origin=parameter.origin)
+    name = parameter.name if parameter.follows is None else f"{pack.name}.{parameter.name}"
+    scope = Scope.open(context, pack, f"{owner.key}({name})", f"`{owner.name.text}`")
+    scope.take(earlier)
     context.memo[default_of.__wrapped__, parameter] = scope.body.key  # type: ignore[attr-defined]
     expr = expressions.expect(scope, node, parameter.type)
     scope.body.statements.append(typed.Return(node.span, expr))
@@ -310,7 +328,7 @@ def new(scope: Scope, node: s.Node) -> Typed:
         return scope.error(
             "wrong-type", message, pattern.span, "`new` takes a kind or a thing, without brackets of its own"
         )
-    fields = fields_of(scope.context, found.type)
+    shape = shape_of_kind(scope.context, found.type)
     values: dict[str, Expr] = {}
     for argument in arguments:
         label, written = (
@@ -320,10 +338,10 @@ def new(scope: Scope, node: s.Node) -> Typed:
             return scope.error(
                 "wrong-values", "This value names no field", label.span, "write `field: value`"
             )
-        field = fields.get(label.key)
-        if not field or field.keys or label.key in values:
+        field = shape.field(label.key, scope.pack)
+        if not field or field.keys or field.key in values:
             message = f"{with_article(found.type.name).capitalize()} has no field called `{label.text}`"
-            help = "change it with `set` afterwards" if field else one_of(label.key, fields)
+            help = "change it with `set` afterwards" if field else one_of(label.key, shape.names())
             return scope.error(
                 "unknown-field",
                 f"`{label.text}` cannot be given here" if field else message,
@@ -331,10 +349,9 @@ def new(scope: Scope, node: s.Node) -> Typed:
                 help,
             )
         scope.context.mentions[label.span] = field.name.span
-        values[label.key] = expressions.expect(scope, written, field.type)
-    if kind and (
-        missing := [name for name, field in fields.items() if not field.initials and name not in values]
-    ):
+        values[field.key] = expressions.expect(scope, written, field.type)
+    unfilled = (field for field in shape.fields.values() if not field.initials and field.key not in values)
+    if kind and (missing := [field.name.key for field in unfilled]):
         message = f"A new {kind.name} needs {listed(missing)}"
         scope.error("missing-value", message, node.span, f"write `new {pattern.span.text}({missing[0]}: …)`")
     return Typed(apply("new", found.expr, const(tuple(values)), *values.values()), found.type)

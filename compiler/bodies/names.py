@@ -9,8 +9,9 @@ from ...grammar.spelling import Fix
 from ...runtime.model import BUILT_IN, code
 from ...runtime.model.code import Expr, apply, const
 from ..diagnostics import did_you_mean, listed, one_of, with_article
+from ..naming.growth import is_later
 from ..naming.options import options_of
-from ..naming.shapes import Field, fields_below, fields_of, is_misdeclared, kind_of, shape_of
+from ..naming.shapes import Field, fields_below, is_misdeclared, kind_of, shape_of, shape_of_kind
 from ..naming.symbols import Symbol, among, as_ref
 from ..types import BROKEN, NONE, TRUTH, UNKNOWN, Cells, Kind, ListOf, Type, Typed, describe, fits, merge
 from . import calls, expressions
@@ -31,22 +32,22 @@ def is_value(symbol: Symbol) -> bool:
     return takes_values or symbol.category in ("thing", "member", "rule", "stat", "table")
 
 
-def in_reach(scope: Scope, name: s.Name) -> Typed | None:
-    """A local, or a field of the thing being declared."""
-    if found := scope.variable(name.key):
-        if declared_at := scope.variables[name.key].span:
-            scope.context.mentions[name.span] = declared_at
-        return found
-    if own := scope.own_field(name.key):
+def in_reach(scope: Scope, name: s.Name, spare: bool = False) -> Typed | None:
+    """A local, or a field of the thing being declared. The `spare` ones are tried last of all."""
+    if variable := (scope.spare if spare else scope.variables).get(name.key):
+        if variable.span:
+            scope.context.mentions[name.span] = variable.span
+        return variable.value
+    if own := scope.own_field(name.key, spare):
         return read_field(scope, *own, name)
-    return scope.outer(name) if scope.outer else None
+    return scope.outer(name, spare) if scope.outer else None
 
 
-def is_hidden(scope: Scope, ref: s.Ref) -> bool:
+def is_hidden(scope: Scope, ref: s.Ref, spare: bool = False) -> bool:
     """Whether the first word is a local or a field, and so not a declaration or a pack."""
     name = ref.parts[0]
-    return name.key in scope.variables or bool(
-        scope.own_field(name.key) or (scope.outer and scope.outer(name))
+    return name.key in (scope.spare if spare else scope.variables) or bool(
+        scope.own_field(name.key, spare) or (scope.outer and scope.outer(name, spare))
     )
 
 
@@ -59,8 +60,13 @@ def declared(scope: Scope, node: s.Node, wanted: Type | None = None) -> list[Sym
     while isinstance(wanted, ListOf):
         wanted = wanted.item
 
+    outranked = _outranked(scope, ref)
+
+    def is_meant(symbol: Symbol) -> bool:
+        return is_value(symbol) and symbol not in outranked
+
     def is_wanted(symbol: Symbol) -> bool:
-        if symbol.category not in ("thing", "member", "kind") or not is_value(symbol):
+        if symbol.category not in ("thing", "member", "kind") or not is_meant(symbol):
             return False
         kind = kind_of(context, symbol)
         return kind == wanted if ref.last.key in CONSTANTS else fits(kind, wanted or UNKNOWN)
@@ -68,9 +74,19 @@ def declared(scope: Scope, node: s.Node, wanted: Type | None = None) -> list[Sym
     found = context.symbols.matches(scope.pack, ref, is_wanted) if isinstance(wanted, Kind) else []
     if found or (len(ref.parts) == 1 and ref.last.key in CONSTANTS):
         return found
-    found = context.symbols.matches(scope.pack, ref, is_value)
+    found = context.symbols.matches(scope.pack, ref, is_meant)
     # Where no member is called for, a declaration's name means the declaration.
     return [symbol for symbol in found if not symbol.owner] or found
+
+
+def _outranked(scope: Scope, ref: s.Ref) -> list[Symbol]:
+    """A thing is tried before a kind or a rule of its name, but not if a release has added it since."""
+    namesakes = scope.context.symbols.by_name.get(ref.last.key, ())
+    if len(namesakes) < 2 or len(ref.parts) > 1:
+        return []
+    later = [symbol for symbol in namesakes if symbol.pack is not scope.pack and is_later(symbol)]
+    older = (symbol for symbol in namesakes if symbol not in later and symbol.is_visible(scope.pack))
+    return later if any(map(among("kind", "names", "rule", "stat", "table"), older)) else []
 
 
 def kind_named(scope: Scope, node: s.Node) -> Kind | None:
@@ -87,13 +103,25 @@ def name(scope: Scope, node: s.Name, wanted: Type | None, as_family: bool = Fals
     if value := in_reach(scope, node):
         return value
     node = scope.aliases.get(node.key, node)
-    if found := declared(scope, node, wanted):
-        return _of_symbol(scope, found, node, as_family)
-    if node.key in CONSTANTS:
+    found = declared(scope, node, wanted)
+    if not found and node.key in CONSTANTS:
         return CONSTANTS[node.key]
+    if all(_needs_values(symbol, as_family) for symbol in found) and (
+        value := in_reach(scope, node, spare=True)
+    ):
+        return value
+    if found:
+        return _of_symbol(scope, found, node, as_family)
     if not scope.is_unsure:
         report_missing(scope, s.Ref(node.span, (node,)), wanted)
     return BROKEN
+
+
+def _needs_values(symbol: Symbol, as_family: bool) -> bool:
+    """Whether its bare name would be a mistake."""
+    if symbol.owner or (as_family and symbol.category == "thing"):
+        return False
+    return any(not parameter.default for parameter in (*symbol.node.keys, *symbol.node.parameters))
 
 
 def report_missing(scope: Scope, ref: s.Ref, wanted: Type | None, also: tuple[str, ...] = ()) -> None:
@@ -126,7 +154,7 @@ def _likely_meant(scope: Scope, name: s.Name) -> str:
     owners = (
         f"{word}.{name.text}"
         for word, one in scope.variables.items()
-        if isinstance(one.value.type, Kind) and name.key in fields_of(scope.context, one.value.type)
+        if isinstance(one.value.type, Kind) and shape_of_kind(scope.context, one.value.type).named(name.key)
     )
     return f"write {meant}" if (meant := listed(owners, "or")) else ""
 
@@ -144,7 +172,10 @@ def member(scope: Scope, node: s.Member, wanted: Type | None, as_family: bool = 
     if found := declared(scope, node, wanted):
         return _of_symbol(scope, found, node, as_family)
     ref = as_ref(node.owner)
-    if ref and not is_hidden(scope, ref) and not declared(scope, node.owner) and _is_a_prefix(scope, ref):
+    is_prefix = (
+        ref and not is_hidden(scope, ref) and not declared(scope, node.owner) and _is_a_prefix(scope, ref)
+    )
+    if ref and is_prefix and not is_hidden(scope, ref, spare=True):
         report_missing(scope, s.Ref(node.span, (*ref.parts, node.name)), wanted)
         return BROKEN
     return of_owner(scope, expressions.check(scope, node.owner), node)
@@ -171,8 +202,9 @@ def of_owner(scope: Scope, owner: Typed, node: s.Member) -> Typed:
         )
         message = f"`{node.owner.span.text}` is {describe(type)}, which has no fields"
         return scope.error("wrong-type", message, name.span, help)
-    if field := find_field(scope, owner, name):
-        return read_field(scope, code.Field((owner.expr,), name.key), field, name)
+    field = find_field(scope, owner, name)
+    if field and not field.origin.gives_way(scope.pack):
+        return read_field(scope, code.Field((owner.expr,), field.key), field, name)
     symbol = scope.context.symbols.by_key.get(owner.expr.key) if isinstance(owner.expr, code.Named) else None
     options = options_of(scope.context, symbol).by_name if symbol and type.is_built_in("tag") else {}
     if symbol and name.key in options:
@@ -181,6 +213,8 @@ def of_owner(scope: Scope, owner: Typed, node: s.Member) -> Typed:
     if name.key in HELD_LISTS:
         kind = built_in_kind(scope, HELD_LISTS[name.key])
         return Typed(apply("traits", owner.expr, const(kind.key)), ListOf(kind))
+    if field:
+        return read_field(scope, code.Field((owner.expr,), field.key), field, name)
     return _no_field(scope, type, node, [*options, *HELD_LISTS])
 
 
@@ -190,12 +224,18 @@ def find_field(scope: Scope, owner: Typed, name: s.Name) -> Field | None:
     assert isinstance(kind, Kind)
     symbol = context.symbols.by_key.get(owner.expr.key) if isinstance(owner.expr, code.Named) else None
     if symbol and not symbol.owner:
-        return shape_of(context, symbol).fields.get(name.key)
-    if field := fields_of(context, kind).get(name.key):
-        return field
-    below = fields_below(context, kind).get(name.key, [])
-    below = [one for one in below if one.pack is scope.pack or one.pack in scope.pack.sees]
-    below = [field for field in below if field.owner.is_visible(scope.pack)] or below
+        return shape_of(context, symbol).field(name.key, scope.pack)
+    own = shape_of_kind(context, kind).field(name.key, scope.pack)
+    if own and not own.origin.gives_way(scope.pack):
+        return own
+    below = [field for field in fields_below(context, kind).get(name.key, ()) if scope.pack.knows(field.pack)]
+    firm = [field for field in below if not field.origin.gives_way(scope.pack)]
+    if own and not firm and (own.is_later or not below):
+        return own
+    below = firm or below
+    below = [field for field in below if field.origin.owner.is_visible(scope.pack)] or below
+    # The kinds that had it first decide, also for the pack that has since given the name to others.
+    below = [field for field in below if not field.is_later] or below
     if _disagree(below):  # a pack's own field stands, whatever the packs that it uses may gain
         below = [one for one in below if one.pack is scope.pack] or below
     if _disagree(below):
@@ -229,7 +269,7 @@ def _no_field(scope: Scope, kind: Kind, node: s.Member, also: list[str]) -> Type
     context, name, owner = scope.context, node.name, node.owner.span.text
     if scope.pack.may_have_lost(name.key):
         return BROKEN
-    own = [*fields_of(context, kind)]
+    own = shape_of_kind(context, kind).names()
     known = [*own, *fields_below(context, kind), *also, *calls.ASPECTS]
     help = did_you_mean(name.key, known) or (
         f"it has {listed(own)}" if own else "declare the field in its `kind`"

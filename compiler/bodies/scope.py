@@ -16,6 +16,9 @@ from ..loading.packs import Unit
 from ..naming.shapes import Field, Parameter, Shape
 from ..types import BROKEN, DICE, NUMBER, THING, Type, Typed, convert, mismatch
 
+# What a trait with no name takes from the rule that gives it. It is told whether to look among spare names.
+Outer = Callable[[s.Name, bool], Typed | None]
+
 
 @define
 class Variable:
@@ -38,8 +41,9 @@ class Scope:
     pack: Unit
     body: typed.Body
     variables: dict[str, Variable] = Factory(dict)
+    spare: dict[str, Variable] = Factory(dict)  # the parameters that give way to any other meaning
     owner: Owner | None = None
-    outer: Callable[[s.Name], Typed | None] | None = None  # what a rider takes from the rule that gives it
+    outer: Outer | None = None
     aliases: Mapping[str, s.Name] = Factory(dict)  # each stands for a name that has several meanings
     trait: Expr | None = None  # in the hooks of a trait or a duration
     label: str = ""  # what the log calls a rider given from here
@@ -81,7 +85,9 @@ class Scope:
     def take(self, parameters: Iterable[Parameter], fixed: str = "") -> None:
         """Make the next locals the procedure's parameters."""
         for parameter in parameters:
-            self.declare(parameter.node.name, parameter.type, fixed)
+            names = self.spare if parameter.origin.gives_way(self.pack) else self.variables
+            value = Typed(local(self.body.slot()), parameter.type, fixed)
+            names[parameter.name] = Variable(value, parameter.node.name.span)
         self.body.parameters = self.body.size
 
     def take_this(self, shape: Shape) -> None:
@@ -106,12 +112,19 @@ class Scope:
         source = self.variable("source")
         return (source and convert(source, wanted)) or code.NONE
 
-    def own_field(self, name: str) -> tuple[Expr, Field] | None:
-        field = self.owner.shape.fields.get(name) if self.owner and name != self.defining else None
-        return (self.owner.read(name), field) if self.owner and field else None
+    def own_field(self, name: str, spare: bool = False) -> tuple[Expr, Field] | None:
+        """A `spare` one gives way to any other meaning of its name."""
+        if not self.owner or name == self.defining:
+            return None
+        field = self.owner.shape.field(name, self.pack)
+        return (
+            (self.owner.read(field.key), field)
+            if field and field.origin.gives_way(self.pack) == spare
+            else None
+        )
 
     def words(self) -> list[str]:
-        return [*self.variables, *(self.owner.shape.fields if self.owner else ())]
+        return [*self.variables, *self.spare, *(self.owner.shape.names() if self.owner else ())]
 
     def coerce(self, value: Typed, wanted: Type, span: Span) -> Expr:
         expr = convert(value, wanted)

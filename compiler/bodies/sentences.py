@@ -178,10 +178,10 @@ _VERBS: dict[str, Callable[[Scope, s.Sentence], Block]] = {
 
 def step(scope: Scope, node: s.Step) -> Block:
     toward = expressions.expect(scope, node.toward, names.built_in_kind(scope, "condition"))
-    who = code.NONE
+    who, usual = code.NONE, s.Name(node.span, "target", "target")
     if node.who:
         who = expressions.expect(scope, node.who, THING)
-    elif target := names.in_reach(scope, s.Name(node.span, "target", "target")):
+    elif target := names.in_reach(scope, usual) or names.in_reach(scope, usual, spare=True):
         who = scope.coerce(target, THING, node.span)
     elif not scope.is_unsure:
         help = f"say who takes the step: `{node.span.text} on holder`"

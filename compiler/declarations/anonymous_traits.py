@@ -2,14 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-
 from ...grammar import syntax as s
 from ...runtime.model import Trait, code
 from ...runtime.model.code import Expr, const
 from .. import typed
 from ..bodies import expressions, names
-from ..bodies.scope import Scope, aspect_of_held
+from ..bodies.scope import Outer, Scope, aspect_of_held
 from ..diagnostics import place_of
 from ..naming.shapes import HOLDING, Shape, Written, shape_of
 from ..types import Typed
@@ -21,20 +19,21 @@ def trait(scope: Scope, node: s.AnonymousTrait) -> Expr:
     context, key = scope.context, scope.body.child_key()
     taken: dict[str, Expr] = {}
 
-    def taker(this: Expr) -> Callable[[s.Name], Typed | None]:
-        def take(name: s.Name) -> Typed | None:
-            found = names.in_reach(scope, name)
+    kind = context.symbols.built_in("trait")
+    shape = shape_of(context, kind)
+
+    def taker(this: Expr) -> Outer:
+        def take(name: s.Name, spare: bool) -> Typed | None:
+            found = names.in_reach(scope, name, spare)
             if found is None:
                 return None
-            taken.setdefault(name.key, found.expr)
-            return Typed(
-                code.Field((this,), name.key), found.type, "a rider keeps the value that it was given"
-            )
+            # The values that it keeps share their keys with the fields that every trait has.
+            field = f"kept {name.key}" if spare or name.key in shape.fields else name.key
+            taken.setdefault(field, found.expr)
+            return Typed(code.Field((this,), field), found.type, "a rider keeps the value that it was given")
 
         return take
 
-    kind = context.symbols.built_in("trait")
-    shape = shape_of(context, kind)
     site = clauses.Site(context, key, scope.label, Shape(shape.kind), outer=taker(aspect_of_held("trait")))
     reads = Scope.open(context, scope.pack, f"{key}:reads", f"`{scope.label}`")
     reads.take_this(Shape(shape.kind))

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from itertools import count
 from typing import Any
 
@@ -13,13 +13,22 @@ from ...runtime.model import ANYONE, BEFORE, LASTS, OWN_MOMENTS, Clause, Hook, M
 from ...runtime.model.code import Expr, apply, const, local
 from .. import typed
 from ..bodies import calls, expressions, names, statements
-from ..bodies.scope import Owner, Scope, aspect_of_held
+from ..bodies.scope import Outer, Owner, Scope, aspect_of_held
 from ..context import Context
 from ..diagnostics import listed, one_of
 from ..loading.packs import Unit
-from ..naming.shapes import Parameter, Shape, Written, fields_below, named_kind, parameters_of, shape_of
+from ..naming.shapes import (
+    Parameter,
+    Shape,
+    Written,
+    fields_below,
+    named_kind,
+    parameters_of,
+    positions_for,
+    shape_of,
+)
 from ..naming.symbols import Symbol, among
-from ..types import DICE, NUMBER, THING, UNKNOWN, Kind, ListOf, Type, Typed, describe, fits
+from ..types import DICE, NUMBER, THING, UNKNOWN, Kind, ListOf, Type, describe, fits
 from . import rules
 
 
@@ -32,7 +41,7 @@ class Site:
     name: str
     shape: Shape | None = None
     tag: Expr | None = None  # an option reads its tag's fields, and is held like any trait
-    outer: Callable[[s.Name], Typed | None] | None = None
+    outer: Outer | None = None
     order: str = ""
     numbers: Iterator[int] = Factory(count)
 
@@ -74,7 +83,7 @@ class Site:
             scope.provide("holder", holder, holder_type if fits(holder_type, self.held_by) else self.held_by)
             scope.provide("source", aspect_of_held("source"), self._setting("given-by"))
             for name in ("power-level", "stacks", "progress"):
-                if name not in self.shape.fields:
+                if not scope.own_field(name):
                     aspect = apply("own-aspect", holder, held, const(calls.ASPECTS[name]))
                     scope.provide(name, aspect, NUMBER, can_change=True)
         return scope
@@ -162,7 +171,8 @@ def _listening(
             message = "At the top level there is no holder, so this applies to everyone"
             context.report.error("wrong-place", message, extra.span, "narrow it with `if` instead")
         return 0, None, THING
-    position = next((at for at, one in enumerate(parameters) if role and one.name == role.key), 0)
+    named = (at for at in positions_for(pack, parameters) if role and parameters[at].name == role.key)
+    position = next(named, 0)
     type = parameters[position].type if parameters else NUMBER
     is_about_someone = isinstance(type, Kind) or type is UNKNOWN
     if role and not (parameters and parameters[position].name == role.key and is_about_someone):

@@ -13,7 +13,7 @@ from ..bodies import expressions, names
 from ..bodies.scope import Scope
 from ..context import Context, once
 from ..diagnostics import listed, with_article
-from ..naming.shapes import Field, Written, is_misdeclared, kind_of, named_kind, parameters_of, shape_of
+from ..naming.shapes import Field, Written, is_misdeclared, kind_of, named_kind, shape_of
 from ..naming.symbols import Symbol, among
 from ..types import NUMBER, THING, Kind, ListOf, Type
 from . import clauses, holding, tags, trees
@@ -74,7 +74,7 @@ def check_thing(context: Context, symbol: Symbol) -> None:
     context.blueprints[symbol.key] = context.declarations[symbol.key] = cls(
         **symbol.heading(),
         kinds=keys_of(shape.kind),
-        parameters=tuple(one.name for one in parameters_of(context, symbol)),
+        parameters=tuple(key for key, field in shape.fields.items() if field.is_parameter),
         fields=fields(context, symbol),
         clauses=tuple(own),
         has=_has(context, shape.settings.get("has", ())),
@@ -163,8 +163,8 @@ def fields(context: Context, symbol: Symbol) -> tuple[model.FieldSpec, ...]:
         name: model.FieldSpec(
             name=name,
             initial=_initial(context, field.initials, field.name.key, field.type, field.keys),
-            low=field.low and _initial(context, (field.low,), name, NUMBER, None),
-            high=field.high and _initial(context, (field.high,), name, NUMBER, None),
+            low=field.low and _initial(context, (field.low,), field.name.key, NUMBER, None),
+            high=field.high and _initial(context, (field.high,), field.name.key, NUMBER, None),
             keys=field.keys and field.keys.key,
         )
         for name, field in shape.fields.items()
@@ -172,7 +172,8 @@ def fields(context: Context, symbol: Symbol) -> tuple[model.FieldSpec, ...]:
     }
     if lines := _action_lines(symbol) if shape.kind.is_built_in("action") else ():
         specs["lines"] = model.FieldSpec(name="lines", initial=_action(context, symbol, lines))
-    missing = [name for name, field in shape.fields.items() if _is_unfilled(context, field)]
+    unfilled = [field for field in shape.fields.values() if _is_unfilled(context, field)]
+    missing = [field.name.key for field in unfilled]
     if missing and symbol.category == "thing" and not is_misdeclared(context, symbol):
         if not any(map(symbol.home.may_have_lost, missing)):
             help = f"add a line `{missing[0]}: …`, or give the field a default in its kind"
@@ -181,9 +182,7 @@ def fields(context: Context, symbol: Symbol) -> tuple[model.FieldSpec, ...]:
             )
     elif missing and symbol.node.parameters:
         message = f"Nothing can fill the `{missing[0]}` of a `{symbol.name.text}(…)`"
-        context.report.error(
-            "missing-value", message, shape.fields[missing[0]].name.span, "give it a default with `=`"
-        )
+        context.report.error("missing-value", message, unfilled[0].name.span, "give it a default with `=`")
     return tuple(specs.values())
 
 

@@ -11,13 +11,19 @@ from ...grammar import syntax as s
 from ...grammar.unparsing import written
 from ...runtime.model import Blueprint
 from ..linting.context import Finding, LintContext
+from ..naming.shapes import shape_of
 
 SEVERITY = "warning"
 
 
 def check(survey: LintContext) -> Iterator[Finding]:
     for symbol, thing in survey.declared(Blueprint):
-        last = {line.name.key: line for _, line in symbol.lines() if isinstance(line, s.Property)}
+        shape = shape_of(survey.context, symbol)
+        last = {
+            field.key: line
+            for pack, line in symbol.lines()
+            if isinstance(line, s.Property) and (field := shape.field(line.name.key, pack))
+        }
         for spec in (one for one in thing.fields if (one.low or one.high) and one.name in last):
             members = list(survey.context.symbols.by_key[spec.keys].members) if spec.keys else []
             values = survey.value(thing.key, spec.name)

@@ -12,7 +12,7 @@ from ...grammar.walking import walk
 from ...runtime.model import Blueprint
 from ..linting.context import Finding, LintContext
 from ..loading.packs import Unit
-from ..naming.shapes import shape_of
+from ..naming.shapes import parameters_of, shape_of
 from ..naming.symbols import Symbol
 
 SEVERITY = "warning"
@@ -72,4 +72,5 @@ def _arguments(
         heard = survey.meaning(pack, clause.event, "event")
     else:
         heard = survey.meaning(pack, clause.stat, "stat")
-    return heard, {one.name.key: one.name for one in heard.node.parameters} if heard else {}
+    parameters = parameters_of(survey.context, heard) if heard else ()
+    return heard, {given.name: given.node.name for given in parameters if not given.origin.gives_way(pack)}

@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from itertools import permutations
+
 from attrs import Factory, define, evolve, frozen
 
 from ...grammar import syntax as s
@@ -9,6 +12,7 @@ from ..context import Context, once
 from ..diagnostics import one_of, with_article
 from ..loading.packs import Unit
 from ..types import NUMBER, THING, UNKNOWN, WRITTEN, Kind, ListOf, Type
+from .growth import Origin, is_released, names_in, origin_of
 from .symbols import Symbol, among, as_ref, conflict
 
 # The settings that say what comes of giving a trait again, each with its words, the default first.
@@ -28,19 +32,28 @@ class Written:
 class Parameter:
     node: s.Parameter
     type: Type
-    owner: Symbol
+    origin: Origin
+    follows: tuple[s.Parameter, ...] | None = None  # if kept from a replaced text, those before it there
 
     @property
     def name(self) -> str:
         return self.node.name.key
 
+    @property
+    def owner(self) -> Symbol:
+        return self.origin.owner
+
+    @property
+    def is_later(self) -> bool:
+        return self.origin.is_later
+
 
 @frozen(eq=False)
 class Field:
     name: s.Name
+    key: str  # what the machine calls it: its name, or `pack.name` for a later one that has a twin
     type: Type
-    pack: Unit
-    owner: Symbol  # the kind or thing that brings it in
+    origin: Origin
     keys: Kind | None = None
     low: Written | None = None
     high: Written | None = None
@@ -49,13 +62,44 @@ class Field:
     ] = ()  # the last one stands; for a keyed field it may leave keys to the others
     is_parameter: bool = False
 
+    @property
+    def pack(self) -> Unit:
+        return self.origin.pack
+
+    @property
+    def is_later(self) -> bool:
+        """Whether a shipped pack gained it after the first release."""
+        return self.origin.is_later
+
 
 @define(eq=False)
 class Shape:
     kind: Kind
-    fields: dict[str, Field] = Factory(dict)
+    fields: dict[str, Field] = Factory(dict)  # by their keys
     settings: dict[str, tuple[Written, ...]] = Factory(dict)  # inherited ones first
     ancestry: tuple[Symbol, ...] = ()  # the kinds that it takes hooks from, and last itself
+    twins: dict[str, tuple[str, ...]] = Factory(dict)  # for a name, the keys that differ from it
+
+    def add(self, field: Field) -> None:
+        name = field.name.key
+        if field.key != name and field.key not in self.fields:
+            self.twins[name] = (*self.twins.get(name, ()), field.key)
+        self.fields[field.key] = field
+
+    def named(self, name: str) -> list[Field]:
+        return [self.fields[key] for key in (name, *self.twins.get(name, ())) if key in self.fields]
+
+    def field(self, name: str, reader: Unit) -> Field | None:
+        """The one that the text of `reader` means by a name."""
+        if name not in self.twins:
+            return self.fields.get(name)
+        return min(
+            self.named(name),
+            key=lambda field: (not reader.knows(field.pack), field.origin.gives_way(reader)),
+        )
+
+    def names(self) -> list[str]:
+        return list(dict.fromkeys(field.name.key for field in self.fields.values()))
 
     def setting(self, name: str) -> Written | None:
         return self.settings[name][-1] if name in self.settings else None
@@ -83,8 +127,33 @@ def parameters_of(context: Context, symbol: Symbol) -> tuple[Parameter, ...]:
         if node.name.key in found:
             context.report.twice(f"`{node.name.text}`", node.span, found[node.name.key].node.span)
         else:
-            found[node.name.key] = Parameter(node, resolve_type(context, symbol.home, node.type), symbol)
-    return tuple(found.values())
+            origin = origin_of(symbol.home, symbol, node.name.key)
+            found[node.name.key] = Parameter(node, resolve_type(context, symbol.home, node.type), origin)
+    return (*found.values(), *_kept_parameters(context, symbol))
+
+
+def _kept_parameters(context: Context, symbol: Symbol) -> Iterator[Parameter]:
+    """A replacement may be older than a parameter that the shipped rules pass, so that one is kept."""
+    own = (*symbol.node.keys, *symbol.node.parameters)
+    kept: set[str] = set()
+    for pack, original in symbol.replaced if symbol.replaced and is_released(symbol) else ():
+        nodes = (*original.keys, *original.parameters)
+        for at, node in enumerate(nodes):
+            origin = origin_of(pack, symbol, node.name.key)
+            is_restated = at < len(own) and (own[at].name, own[at].type) == (node.name, node.type)
+            if origin.is_later and node.default and not is_restated and node.name.key not in kept:
+                kept.add(node.name.key)
+                yield Parameter(node, resolve_type(context, pack, node.type), origin, nodes[:at])
+
+
+def positions_for(reader: Unit, parameters: tuple[Parameter, ...]) -> list[int]:
+    """The parameters in the order that `reader` knows them in, which a replacement may not share."""
+    positions = list(range(len(parameters)))
+    for at, parameter in enumerate(parameters):
+        if parameter.follows is not None and not reader.knows(parameter.owner.home):
+            positions.remove(at)
+            positions.insert(len(parameter.follows), at)
+    return positions
 
 
 @once
@@ -137,30 +206,29 @@ def is_misdeclared(context: Context, symbol: Symbol) -> bool:
 def shape_of(context: Context, symbol: Symbol) -> Shape:
     line = ancestry(context, symbol)
     above = shape_of(context, line[-2]) if len(line) > 1 else Shape(THING)
-    shape = Shape(kind_of(context, symbol), dict(above.fields), dict(above.settings), line)
+    shape = Shape(kind_of(context, symbol), dict(above.fields), dict(above.settings), line, dict(above.twins))
     for parameter in parameters_of(context, symbol):
-        if inherited := shape.fields.get(parameter.name):
+        if inherited := _restated(context, shape, parameter.name, parameter.origin):
             context.report.twice(f"`{parameter.name}`", parameter.node.span, inherited.name.span, "rename it")
-        shape.fields[parameter.name] = Field(
-            parameter.node.name, parameter.type, symbol.home, symbol, is_parameter=True
-        )
-    seen: dict[tuple[str, bool], tuple[Unit, s.Name]] = {}
-    for pack, node in symbol.lines():
+        key = _key(context, parameter.name, parameter.origin)
+        shape.add(Field(parameter.node.name, key, parameter.type, parameter.origin, is_parameter=True))
+    seen: dict[str, tuple[Unit, s.Name]] = {}
+    for pack, node in (*_kept_fields(symbol), *symbol.lines()):
         if not isinstance(node, s.Field | s.Property):
             continue
-        holding = _holding_values(context, shape, pack, node)
-        earlier = seen.get((node.name.key, bool(holding)))
+        if holding := _holding_values(context, shape, pack, node):
+            key = f"{node.name.key}:"  # apart from a field of that name
+            shape.settings[node.name.key] = (Written(holding, pack, symbol),)
+        elif isinstance(node, s.Field):
+            key = _add_field(context, shape, Written((), pack, symbol), node)
+        else:
+            key = _set(context, shape, Written(node.values, pack, symbol), node.name)
+        earlier = seen.get(key)
         adds_up = node.name.key == "has" or _is_keyed(node)
         if earlier and earlier[0] not in pack.sees and not adds_up:
             deed = f"set the `{node.name.text}` of `{symbol.name.text}`"
             conflict(context.report, deed, (pack, node.name.span), (earlier[0], earlier[1].span))
-        seen[node.name.key, bool(holding)] = pack, node.name
-        if holding:
-            shape.settings[node.name.key] = (Written(holding, pack, symbol),)
-        elif isinstance(node, s.Field):
-            _add_field(context, shape, Written((), pack, symbol), node)
-        else:
-            _set(context, shape, Written(node.values, pack, symbol), node.name)
+        seen[key] = pack, node.name
     return shape
 
 
@@ -168,7 +236,7 @@ def _holding_values(
     context: Context, shape: Shape, pack: Unit, node: s.Field | s.Property
 ) -> tuple[s.Expression, ...]:
     """The values of a line that sets `held` or `keeps`. A field or a type that its pack knows comes first."""
-    name, field = node.name.key, shape.fields.get(node.name.key)
+    name, field = node.name.key, shape.field(node.name.key, pack)
     if name not in HOLDING or not shape.kind.is_built_in("trait"):
         return ()
     if field and not field.is_parameter and pack.knows(field.pack):
@@ -181,24 +249,79 @@ def _holding_values(
     return word.parts if is_bare and not is_type else ()
 
 
+def _kept_fields(symbol: Symbol) -> Iterator[tuple[Unit, s.Field]]:
+    """A replacement may be older than a field that the shipped rules use, so that one is kept."""
+    for pack, original in symbol.replaced if symbol.replaced and is_released(symbol) else ():
+        for line in original.block.lines:
+            if isinstance(line, s.Field) and origin_of(pack, symbol, line.name.key).is_later:
+                yield pack, line
+
+
+def _restated(context: Context, shape: Shape, name: str, origin: Origin) -> Field | None:
+    """The field that is there already, if a second one of its name is about the same thing."""
+    return next((old for old in shape.named(name) if not _are_twins(context, old.origin, origin)), None)
+
+
+def _are_twins(context: Context, first: Origin, second: Origin) -> bool:
+    """Whether two fields of one name live side by side, as one was written with no knowledge of the other."""
+    if second.is_later:
+        return not second.pack.knows(first.pack)
+    if not first.is_later or first.pack is second.pack:
+        return False
+    # Whoever builds on a kind that is itself new can see its fields, and restates them as usual.
+    kinds = (symbol for symbol in reversed(ancestry(context, second.owner)) if symbol.category == "kind")
+    return is_released(next(kind for kind in kinds if kind.pack.is_shipped))
+
+
+def _key(context: Context, name: str, origin: Origin) -> str:
+    """Of two twins the later one takes another key, so that programs and snapshots find the older by name."""
+    is_moved = origin.is_later and origin.pack in _packs_with_twins(context, name)
+    return f"{origin.pack.name}.{name}" if is_moved else name
+
+
+@once
+def _packs_with_twins(context: Context, name: str) -> set[Unit]:
+    return {
+        origin.pack
+        for first, second in permutations(_origins(context).get(name, ()), 2)
+        if first.pack is not second.pack
+        and first.owner in ancestry(context, second.owner)
+        and not (first.owner is second.owner and first.pack.knows(second.pack))
+        and _are_twins(context, first, second)
+        for origin in (first, second)
+    }
+
+
+@once
+def _origins(context: Context) -> dict[str, list[Origin]]:
+    """Every place where a field of each name is written."""
+    found: dict[str, list[Origin]] = {}
+    for symbol in context.symbols.of("kind", "thing"):
+        for pack, node in (*symbol.replaced, *symbol.parts):
+            for name in names_in(node):
+                found.setdefault(name, []).append(origin_of(pack, symbol, name))
+    return found
+
+
 def _is_keyed(node: s.Field | s.Property) -> bool:
     return isinstance(node, s.Property) and isinstance(node.values[0], s.Argument)
 
 
-def _add_field(context: Context, shape: Shape, where: Written, node: s.Field) -> None:
+def _add_field(context: Context, shape: Shape, where: Written, node: s.Field) -> str:
+    """Gives the field's key."""
     type = resolve_type(context, where.pack, node.type)
     keys = node.keys and context.symbols.find(where.pack, node.keys, among("names"), "set of names")
     low, high = (bound and evolve(where, values=(bound,)) for bound in (node.low, node.high))
     initials = (evolve(where, values=node.default),) if node.default else ()
-    field = Field(
-        node.name, type, where.pack, where.owner, keys and kind_of(context, keys), low, high, initials
-    )
+    origin = origin_of(where.pack, where.owner, node.name.key)
+    key = _key(context, node.name.key, origin)
+    field = Field(node.name, key, type, origin, keys and kind_of(context, keys), low, high, initials)
     if (low or high) and type not in (NUMBER, UNKNOWN):
         context.report.error(
             "wrong-type", "Only a number can have bounds", node.span, "delete `from` and `to`"
         )
         field = evolve(field, low=None, high=None)
-    if old := shape.fields.get(node.name.key):  # restated, for another default or other bounds
+    if old := _restated(context, shape, node.name.key, origin):  # for another default or other bounds
         if (
             old.is_parameter
             or (old.type != type and UNKNOWN not in (old.type, type))
@@ -206,10 +329,14 @@ def _add_field(context: Context, shape: Shape, where: Written, node: s.Field) ->
         ):
             help = "rename it, or give it the same type to change only its default"
             context.report.twice(f"the field `{node.name.text}`", node.span, old.name.span, help)
-            return
+            return old.key
         context.mentions[node.name.span] = old.name.span
-        field = evolve(old, low=low or old.low, high=high or old.high, initials=old.initials + initials)
-    shape.fields[node.name.key] = field
+        origin = old.origin._replace(is_later=old.is_later and origin.is_later)
+        field = evolve(
+            old, origin=origin, low=low or old.low, high=high or old.high, initials=old.initials + initials
+        )
+    shape.add(field)
+    return field.key
 
 
 def settings_of(kind: Kind) -> tuple[str, ...]:
@@ -223,23 +350,26 @@ def settings_of(kind: Kind) -> tuple[str, ...]:
     )
 
 
-def _set(context: Context, shape: Shape, written: Written, name: s.Name) -> None:
-    field = shape.fields.get(name.key)
+def _set(context: Context, shape: Shape, written: Written, name: s.Name) -> str:
+    """Gives the key of the field or the setting."""
+    field = shape.field(name.key, written.pack)
     settings = settings_of(shape.kind)
     if field and not field.is_parameter:
         context.mentions[name.span] = field.name.span
-        shape.fields[name.key] = evolve(field, initials=(*field.initials, written))
-    elif name.key in settings:
+        shape.add(evolve(field, initials=(*field.initials, written)))
+        return field.key
+    if name.key in settings:
         shape.settings[name.key] = (*shape.settings.get(name.key, ()), written)
     elif not is_misdeclared(context, written.owner) and not written.pack.may_have_lost(name.key):
-        known = [*(key for key, one in shape.fields.items() if not one.is_parameter), *settings]
+        known = [*(one.name.key for one in shape.fields.values() if not one.is_parameter), *settings]
         message = f"{with_article(shape.kind.name).capitalize()} has no field called `{name.text}`"
         keyed = (
-            f"write `{key}: {name.text} = {written.values[0].span.text}`"
-            for key, one in shape.fields.items()
+            f"write `{one.name.key}: {name.text} = {written.values[0].span.text}`"
+            for one in shape.fields.values()
             if one.keys and name.key in context.symbols.by_key[one.keys.key].members
         )
         context.report.error("unknown-field", message, name.span, next(keyed, "") or one_of(name.key, known))
+    return name.key
 
 
 @once
@@ -258,16 +388,20 @@ def named_kind(context: Context, written: Written | None) -> Type:
     return kind_of(context, symbol) if symbol else UNKNOWN
 
 
+def shape_of_kind(context: Context, kind: Kind) -> Shape:
+    return Shape(kind) if kind.is_names else shape_of(context, context.symbols.by_key[kind.key])
+
+
 def fields_of(context: Context, kind: Kind) -> dict[str, Field]:
-    return {} if kind.is_names else shape_of(context, context.symbols.by_key[kind.key]).fields
+    return shape_of_kind(context, kind).fields
 
 
 @once
 def fields_below(context: Context, kind: Kind) -> dict[str, list[Field]]:
-    """The fields that only some things of a kind have."""
+    """The fields that only some things of a kind have, by name."""
     found: dict[str, list[Field]] = {}
     for symbol in context.symbols.of("kind", "thing"):
         if (symbol.category == "kind" or symbol.node.parameters) and kind_of(context, symbol).isa(kind):
-            for name, field in shape_of(context, symbol).fields.items():
-                found.setdefault(name, []).append(field)
+            for field in shape_of(context, symbol).fields.values():
+                found.setdefault(field.name.key, []).append(field)
     return found

@@ -33,6 +33,7 @@ class Symbol:
     pack: Unit
     category: str  # one of CATEGORIES, "thing" or "member"
     parts: list[Part] = Factory(list)
+    replaced: list[Part] = Factory(list)  # the parts that a `replace` has put out of play
     owner: Symbol | None = None  # of a member
     members: dict[str, Symbol] = Factory(dict)
     also_in: list[Unit] = Factory(list)  # the other packs that add this member
@@ -62,7 +63,7 @@ class Symbol:
 
     def is_visible(self, pack: Unit) -> bool:
         """Whether the text of `pack` can name it."""
-        if self.pack is pack or any(other is pack or other in pack.sees for other in self.also_in):
+        if self.pack is pack or any(map(pack.knows, self.also_in)):
             return True
         return self.pack in (pack.opens if self.is_private else pack.sees)
 
@@ -154,7 +155,7 @@ class Symbols:
         if not path:
             return self.candidates(pack, name.key, accept)
         unit = self.units.get(path[0].key)
-        if len(path) == 1 and unit and (unit is pack or unit in pack.sees):
+        if len(path) == 1 and unit and pack.knows(unit):
             found = self.candidates(unit, name.key, lambda symbol: symbol.is_visible(pack) and accept(symbol))
             if found:
                 return found
@@ -272,6 +273,7 @@ class Symbols:
                 (symbol.home, symbol.node.span),
             )
         else:
+            symbol.replaced += symbol.parts
             symbol.parts = [part]
 
     def _extend(self, part: Part) -> None:
@@ -292,6 +294,8 @@ class Symbols:
             )
         elif symbol and (symbol.home is symbol.pack or pack not in symbol.home.sees):
             symbol.parts.append(part)
+        elif symbol:
+            symbol.replaced.append(part)
 
     def _enrol(self, names: Symbol) -> None:
         for pack, line in names.lines():

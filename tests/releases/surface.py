@@ -6,6 +6,7 @@ import sys
 import attrs
 import click
 from rulebrew import dsl
+from rulebrew.compiler.naming.growth import is_released
 from rulebrew.compiler.naming.shapes import parameters_of, shape_of
 from rulebrew.dsl import library
 from rulebrew.dsl.cli import main
@@ -42,7 +43,7 @@ def api():
 
 
 def packs():
-    """A rule may gain a value with a default. All else that has values or fields must keep just those."""
+    """The fields and values that came later are left out of the lines that must stay as they are."""
     for pack, path in library.shipped().items():
         context = library.compile_together([path], examples=False).context
         for key, symbol in context.symbols.by_key.items():
@@ -52,7 +53,9 @@ def packs():
             if symbol.owner:
                 yield f"name {key}"
                 continue
-            given = parameters_of(context, symbol)
+            given = [
+                one for one in parameters_of(context, symbol) if not (one.is_later and is_released(symbol))
+            ]
             values = [
                 f"{one.node.word.key + ' ' if one.node.word else ''}{one.name}: {one.type}" for one in given
             ]
@@ -64,7 +67,9 @@ def packs():
                 yield f"{symbol.word} {key} ({', '.join(values)})".removesuffix(" ()")
             if symbol.category == "kind":
                 fields = sorted(
-                    f"{name}: {one.type}" for name, one in shape_of(context, symbol).fields.items()
+                    f"{field.name.key}: {field.type}"
+                    for field in shape_of(context, symbol).fields.values()
+                    if not field.is_later
                 )
                 yield f"fields of {key} in {pack}: {', '.join(fields)}"
         options = (one for one in context.blueprints.values() if isinstance(one, model.Option))
