@@ -16,8 +16,10 @@ from ..runtime.machine.game import Game
 from ..runtime.machine.interpreter import too_deep
 from ..runtime.model import Pack, Program
 from ..runtime.model.code import Procedure
+from .bodies import expressions, statements
+from .bodies.scope import Checker
 from .context import Context
-from .declarations import clauses, examples, rules, things, trees
+from .declarations import anonymous_traits, clauses, examples, rules, things, trees
 from .diagnostics import Diagnostic, Report
 from .loading.bundles import BundleLoader, bundle
 from .loading.packs import PackLoader, PackSource, Unit
@@ -26,6 +28,7 @@ from .lowering.purity import Purity, check_calculations
 from .naming.symbols import Symbol
 
 _COMMAND = "the command"  # with a space, so that no pack can have this name
+_CHECKER = Checker(expressions.check, statements.block, rules.result_of, anonymous_traits.trait)
 
 
 @frozen
@@ -88,7 +91,7 @@ def errors_in(path: Path, file: Path, shelf: PackSource) -> tuple[Diagnostic, ..
     """A quick first look at one file of a pack: only its declarations, and what they need, are checked."""
     loader = PackLoader(shelf, report := Report())
     (unit,) = loader.load([path], examples=True)
-    context = Context([*loader.units(), Unit(Pack(name=_COMMAND), [])], report, loader.offered_by)
+    context = Context([*loader.units(), Unit(Pack(name=_COMMAND), [])], report, loader.offered_by, _CHECKER)
     names = {name for name, one in unit.paths.items() if one.resolve() == file}
     _check(context, [unit], lambda node: node.span.source.name in names)
     return tuple(one for one in report.sorted() if one.place and one.place.file in names)
@@ -107,7 +110,7 @@ def _compile(loader: PackLoader, given: list[Unit], examples: bool) -> Compiled:
         command.use(unit)
     # An author can try out the private rules of a pack of their own.
     command.opens = {unit for unit in given if not unit.is_shipped}
-    context = Context([*loader.units(), command], report, loader.offered_by)
+    context = Context([*loader.units(), command], report, loader.offered_by, _CHECKER)
     _check(context, given if examples else [])
     trees.build_step(context)
     rules.add_listeners(context)

@@ -3,19 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from functools import wraps
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 from ..grammar import syntax as s
 from ..grammar.source import Span
 from ..runtime.model import Blueprint, Clause, Declaration, Example, code
 from .diagnostics import Report
 from .loading.packs import Unit
-from .naming.symbols import Symbol, Symbols
+from .naming.resolver import Resolver
+from .naming.symbols import Symbol
 from .typed import Body
 from .types import Type
-
-Result = TypeVar("Result")
 
 
 class Test(NamedTuple):
@@ -26,14 +24,12 @@ class Test(NamedTuple):
     failed: tuple[code.Expr, ...]
 
 
-class Context:
+class Context(Resolver):
     def __init__(
-        self, units: list[Unit], report: Report, offered_by: Callable[[str, Unit], list[str]]
+        self, units: list[Unit], report: Report, offered_by: Callable[[str, Unit], list[str]], checker: Any
     ) -> None:
-        self.units = units
-        self.report = report
-        self.symbols = Symbols(units, report, offered_by)
-        self.memo: dict[Any, Any] = {}
+        super().__init__(units, report, offered_by)
+        self.checker = checker  # a `bodies.scope.Checker`, which is a layer above this
 
         self.declarations: dict[str, Declaration] = {}
         self.blueprints: dict[str, Blueprint] = {}
@@ -52,7 +48,6 @@ class Context:
 
         # What the lints read.
         self.tests: list[Test] = []
-        self.mentions: dict[Span, Span] = {}  # where a local or a field is used, and where it is named
         self.calls: dict[str, set[str]] = {}  # the procedures that each calls, and the stats that it reads
         self.acting: dict[str, str] = {}  # the procedures that do more than calculate, each with one deed
         self.checks: dict[Symbol, str] = {}  # the rules with a `check:` line, and its severity
@@ -64,19 +59,3 @@ class Context:
 
     def pack_of(self, span: Span) -> Unit:
         return next(unit for unit in self.units if any(file.source is span.source for file in unit.files))
-
-
-def once(function: Callable[..., Result]) -> Callable[..., Result]:
-    """Work something out when it is first needed, so that declarations can stand in any order.
-
-    It is kept in the `memo` of the first argument.
-    """
-
-    @wraps(function)
-    def remembered(context: Any, *arguments: Any) -> Result:
-        key = (function, *arguments)
-        if key not in context.memo:
-            context.memo[key] = function(context, *arguments)
-        return context.memo[key]
-
-    return remembered

@@ -1,6 +1,6 @@
 """The typed tree: checked statements, before they are lowered to instructions.
 
-Its expressions are those of `runtime.code`, and three more that lowering turns into instructions.
+Its expressions are those of `runtime.model.code`, and three more that lowering turns into instructions.
 """
 
 from __future__ import annotations
@@ -43,7 +43,7 @@ def is_simple(expr: Expr) -> bool:
 
 
 @define(eq=False, repr=False)
-class Statement:
+class _Statement:
     span: Span
     value: Expr
 
@@ -51,31 +51,28 @@ class Statement:
         return ()
 
 
-Block = list[Statement]
-
-
 @define(eq=False, repr=False)
-class Set(Statement):
+class Set(_Statement):
     slot: int | None = None  # None throws the value away
 
 
 @define(eq=False, repr=False)
-class Say(Statement):
+class Say(_Statement):
     pass
 
 
 @define(eq=False, repr=False)
-class Return(Statement):
+class Return(_Statement):
     pass
 
 
 @define(eq=False, repr=False)
-class Leave(Statement):
+class Leave(_Statement):
     """Goes on after the innermost loop."""
 
 
 @define(eq=False, repr=False)
-class If(Statement):
+class If(_Statement):
     then: Block
     otherwise: Block = Factory(list)
 
@@ -84,7 +81,7 @@ class If(Statement):
 
 
 @define(eq=False, repr=False)
-class While(Statement):
+class While(_Statement):
     body: Block
     is_written: bool = True  # as a loop, so that `stop looping` means this one
 
@@ -93,7 +90,7 @@ class While(Statement):
 
 
 @define(eq=False, repr=False)
-class Switch(Statement):
+class Switch(_Statement):
     """Runs the case whose number the value is."""
 
     cases: list[Block]
@@ -103,7 +100,7 @@ class Switch(Statement):
 
 
 @define(eq=False, repr=False)
-class Hear(Statement):
+class Hear(_Statement):
     """Runs a queue of hooks. Each one's result goes to `slot`, and then `after` runs."""
 
     arguments: tuple[Expr, ...] = ()
@@ -112,6 +109,10 @@ class Hear(Statement):
 
     def blocks(self) -> Sequence[Block]:
         return (self.after,)
+
+
+Statement = Set | Say | Return | Leave | If | While | Switch | Hear
+Block = list[Statement]
 
 
 @define(eq=False)

@@ -33,6 +33,9 @@ class Kind:
     def lineage(self) -> tuple[Kind, ...]:
         return (self, *self.parent.lineage()) if self.parent else (self,)
 
+    def lineage_keys(self) -> tuple[str, ...]:
+        return tuple(kind.key for kind in self.lineage())
+
     def isa(self, other: Kind) -> bool:
         return other in self.lineage()
 

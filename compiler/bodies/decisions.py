@@ -10,7 +10,7 @@ from .. import typed
 from ..naming.symbols import among
 from ..typed import Block
 from ..types import BROKEN, NUMBER, TEXT, THING, Typed
-from . import expressions, functions, statements
+from . import functions, lists
 from .scope import Scope
 
 
@@ -33,7 +33,7 @@ def choose(scope: Scope, node: s.Choose) -> Block:
     chosen, taken = local(scope.body.slot()), local(scope.body.slot())
     offered = apply("without", offered, taken) if node.count else offered
     asking = _decide(scope, node, _question(scope, node.question), offered, chosen.slot)
-    bodies = [statements.block(scope, line.block.lines) for line in lines.values()]
+    bodies = [scope.checker.block(scope, line.block.lines) for line in lines.values()]
     # With an answer that is always on offer, one of them is sure to run.
     rest: Block = [] if node.count or all(line.guard for line in lines.values()) else bodies.pop()
     for answer, body in reversed(list(zip(answers, bodies, strict=False))):
@@ -47,7 +47,7 @@ def choose(scope: Scope, node: s.Choose) -> Block:
     )
     note = typed.Set(span, apply("+", taken, apply("list", chosen)), taken.slot)
     return [
-        typed.Set(span, expressions.expect(scope, node.count, NUMBER), count.slot),
+        typed.Set(span, scope.expect(node.count, NUMBER), count.slot),
         typed.Set(span, code.EMPTY, taken.slot),
         typed.While(span, goes_on, [*asking, note, *rest], is_written=False),
     ]
@@ -67,7 +67,7 @@ def _description(scope: Scope, line: s.Answer) -> str:
 def _if_offered(scope: Scope, line: s.Answer, answer: Answer) -> Expr:
     if not line.guard:
         return const((answer,))
-    test = expressions.test(scope, line.guard)
+    test = scope.test(line.guard)
     return code.When(
         (scope.calculation(test, line.guard.span, "an answer's `if`"), const((answer,)), code.EMPTY)
     )
@@ -81,20 +81,20 @@ def pick(scope: Scope, node: s.Pick) -> Block:
     ):
         help = f"write `from [none] + {node.among.operands[0].span.text}`"
         scope.error("syntax", "`none` must be in the list to be on offer", node.among.span, help)
-        statements.let(scope, node.name, BROKEN)
+        scope.let(node.name, BROKEN)
         return []
-    items, item = expressions.items(scope, node.among)
+    items, item = lists.items(scope, node.among)
     question = _question(scope, node.question) if node.question else const(f"Which {node.name.text}?")
     slot = scope.body.slot()
     asking = _decide(scope, node, question, functions.unless_empty(scope, items, item), slot)
     return [
         *asking,
-        typed.Set(node.span, local(slot), statements.let(scope, node.name, Typed(local(slot), item))),
+        typed.Set(node.span, local(slot), scope.let(node.name, Typed(local(slot), item))),
     ]
 
 
-def _question(scope: Scope, node: s.Node) -> Expr:
-    return scope.calculation(expressions.expect(scope, node, TEXT), node.span, "a question")
+def _question(scope: Scope, node: s.Expression) -> Expr:
+    return scope.calculation(scope.expect(node, TEXT), node.span, "a question")
 
 
 def _decide(scope: Scope, node: s.Choose | s.Pick, question: Expr, offered: Expr, slot: int) -> Block:
@@ -105,7 +105,7 @@ def _decide(scope: Scope, node: s.Choose | s.Pick, question: Expr, offered: Expr
     if not node.is_quiet:
         asked.append(typed.Say(span, apply("tell-choice", who, local(slot))))
     return [
-        typed.Set(span, expressions.expect(scope, chooser, THING) if chooser else code.NONE, who.slot),
+        typed.Set(span, scope.expect(chooser, THING) if chooser else code.NONE, who.slot),
         typed.Set(span, offered, answers.slot),
         typed.If(span, apply("rest", answers), asked, [typed.Set(span, apply("first", answers), slot)]),
     ]

@@ -12,7 +12,7 @@ from ...runtime.model.code import Expr, apply, const, local
 from .. import typed
 from ..typed import Block
 from ..types import MEASURE, NUMBER, TRUTH, Kind, Typed
-from . import expressions, names, operators
+from . import names, operators
 from .scope import Scope
 
 
@@ -27,7 +27,7 @@ def expect(scope: Scope, node: s.Expect) -> Block:
 
 
 class _Expectation:
-    def __init__(self, scope: Scope, node: s.Node) -> None:
+    def __init__(self, scope: Scope, node: s.Expression) -> None:
         self.scope = scope
         self.node = node
         self.before: Block = []
@@ -37,7 +37,7 @@ class _Expectation:
         test = self.test(self.node)
         return [*self.before, typed.Set(self.node.span, apply("expect", test, *self.seen))]
 
-    def test(self, node: s.Node) -> Expr:
+    def test(self, node: s.Expression) -> Expr:
         scope = self.scope
         if isinstance(node, s.Prefix) and node.operator in ("not", "("):
             test = self.test(node.operand)
@@ -45,7 +45,7 @@ class _Expectation:
         if isinstance(node, s.Compare):
             return self.comparison(node)
         if isinstance(node, s.Has):
-            holder = expressions.check(scope, node.holder)
+            holder = scope.check(node.holder)
             if isinstance(holder.type, Kind):
                 holder = holder._replace(expr=self.kept(holder.expr))
                 traits = apply("traits", holder.expr, const(names.built_in_kind(scope, "trait").key))
@@ -53,13 +53,13 @@ class _Expectation:
             else:
                 holder = self.watched(node.holder, holder)
             return operators.has(scope, node, holder).expr
-        return expressions.expect(scope, node, TRUTH)
+        return scope.expect(node, TRUTH)
 
     def comparison(self, node: s.Compare) -> Expr:
         if isinstance(node.right, s.Decimal):
-            left, (figure, scale) = expressions.value(self.scope, node.left), _figure(node.right)
+            left, (figure, scale) = self.scope.value(node.left), _figure(node.right)
             if left.type is not MEASURE:
-                expressions.check(self.scope, node.right)
+                self.scope.check(node.right)
             right = Typed(const(figure), MEASURE)
         else:
             (left, right), scale = operators.sides(self.scope, node), 1
@@ -76,7 +76,7 @@ class _Expectation:
             return code.TRUE
         return operators.comparison(self.scope, node, left, right).expr
 
-    def watched(self, node: s.Node, value: Typed) -> Typed:
+    def watched(self, node: s.Expression, value: Typed) -> Typed:
         if isinstance(value.expr, code.Const | code.Named):
             return value
         expr = self.kept(value.expr)

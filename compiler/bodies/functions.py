@@ -12,7 +12,7 @@ from .. import typed
 from ..diagnostics import did_you_mean, listed
 from ..naming.symbols import among
 from ..types import BROKEN, DICE, MEASURE, NUMBER, TEXT, THING, TRUTH, UNKNOWN, Kind, ListOf, Type, Typed
-from . import expressions, names, operators
+from . import lists, names, operators
 from .scope import Scope
 
 _PICKS = ("first", "last", "random", "highest", "lowest")
@@ -37,38 +37,38 @@ def of(scope: Scope, node: s.Of, wanted: Type | None) -> Typed:
             scope.error(
                 "wrong-place", "`working of` is only for the log", node.span, "use it in `say` or `reads`"
             )
-        return Typed(apply("working", expressions.expect(scope, operand, NUMBER)), TEXT)
+        return Typed(apply("working", scope.expect(operand, NUMBER)), TEXT)
     if word == "holders":
-        trait = expressions.expect(scope, operand, names.built_in_kind(scope, "trait"), as_family=True)
+        trait = scope.expect(operand, names.built_in_kind(scope, "trait"), as_family=True)
         return Typed(apply("holders", trait), ListOf(THING))
     if word == "path":
         condition = names.built_in_kind(scope, "condition")
-        return Typed(apply("path", expressions.expect(scope, operand, condition)), ListOf(condition))
+        return Typed(apply("path", scope.expect(operand, condition)), ListOf(condition))
     if word not in OF_WORDS:
         return _unknown(scope, node)
     if word in ("maximum", "minimum"):
-        dice = expressions.value(scope, operand)
+        dice = scope.value(operand)
         if isinstance(dice.type, ListOf):
             help = f"for a list, write `{'highest' if word == 'maximum' else 'lowest'} of`"
             return scope.error("wrong-type", f"`{word} of` is for dice", node.span, help)
         dice = scope.coerce(dice, DICE, operand.span)
         return Typed(operators.folded(scope, node, "extreme", dice, const(word == "maximum")), NUMBER)
     if word in ("highest", "lowest") and not names.kind_named(scope, operand):
-        found = expressions.value(scope, operand)
+        found = scope.value(operand)
         if found.type is DICE:
             keep, most = ("kh1", "maximum") if word == "highest" else ("kl1", "minimum")
             help = f"for the {word} die, write `roll 2d20{keep}`; for the {word} possible total, `{most} of`"
             return scope.error(
                 "unrolled-dice", f"`{word} of` picks from a list, not from dice", node.span, help
             )
-        found = expressions.ranked(scope, found, operand)
+        found = lists.ranked(scope, found, operand)
         item = found.type.item if isinstance(found.type, ListOf) else UNKNOWN
-        items = found.expr if item is not UNKNOWN else expressions.items(scope, operand)[0]
+        items = found.expr if item is not UNKNOWN else lists.items(scope, operand)[0]
     elif isinstance(operand, s.List) and wanted and word in _PICKS:
-        found = expressions.check(scope, operand, ListOf(wanted))
+        found = scope.check(operand, ListOf(wanted))
         items, item = found.expr, found.type.item if isinstance(found.type, ListOf) else UNKNOWN
     else:
-        items, item = expressions.items(scope, operand, only_counted=word == "count")
+        items, item = lists.items(scope, operand, only_counted=word == "count")
     if word == "count":
         return Typed(apply("count", items), NUMBER)
     if word == "sum":
@@ -92,7 +92,7 @@ def unless_empty(scope: Scope, items: code.Expr, item: Type) -> code.Expr:
 
 def _unknown(scope: Scope, node: s.Of) -> Typed:
     word, operand = node.word, node.operand.span.text
-    found = expressions.check(scope, node.operand)
+    found = scope.check(node.operand)
     help = did_you_mean(word.key, OF_WORDS) or f"before `of` comes {listed(OF_WORDS, 'or')}"
     if scope.context.symbols.candidates(scope.pack, word.key, among("rule", "stat", "table")):
         help = f"write `{word.text}({operand})`"
@@ -112,11 +112,11 @@ def function(scope: Scope, name: str, node: s.Call) -> Typed:
         return _measure(scope, name, node)
     if name == "copies":
         count, dice = (
-            expressions.expect(scope, arguments[0], NUMBER),
-            expressions.expect(scope, arguments[1], DICE),
+            scope.expect(arguments[0], NUMBER),
+            scope.expect(arguments[1], DICE),
         )
         return Typed(operators.folded(scope, node, "copies", count, dice), DICE)
-    numbers = [expressions.expect(scope, argument, NUMBER) for argument in arguments]
+    numbers = [scope.expect(argument, NUMBER) for argument in arguments]
     return Typed(operators.folded(scope, node, name, *numbers), NUMBER)
 
 
@@ -130,13 +130,13 @@ def _measure(scope: Scope, name: str, node: s.Call) -> Typed:
     )
 
 
-def measured(scope: Scope, node: s.Node, span: Span, wanted: Type | None, label: str = "") -> code.Expr:
+def measured(scope: Scope, node: s.Expression, span: Span, wanted: Type | None, label: str = "") -> code.Expr:
     """The value becomes a procedure of its own, which gets all of this one's locals. Dice are rolled."""
     size = scope.body.size
     body = typed.Body(scope.body.child_key(), f"`{span.text}`", parameters=size, size=size)
     scope.context.bodies[body.key] = body
     inner = evolve(scope.nested(), body=body, is_expecting=False)
-    found = expressions.value(inner, node)
+    found = inner.value(node)
     if wanted is not TRUTH and found.type is DICE:
         found = Typed(typed.request("roll", found.expr, code.FALSE), NUMBER)
     body.statements.append(typed.Return(node.span, inner.coerce(found, wanted or found.type, node.span)))

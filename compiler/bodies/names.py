@@ -14,7 +14,7 @@ from ..naming.options import options_of
 from ..naming.shapes import Field, fields_below, is_misdeclared, kind_of, shape_of, shape_of_kind
 from ..naming.symbols import Symbol, among, as_ref
 from ..types import BROKEN, NONE, TRUTH, UNKNOWN, Cells, Kind, ListOf, Type, Typed, describe, fits, merge
-from . import calls, expressions
+from . import calls
 from .scope import Scope
 
 CONSTANTS = {
@@ -178,7 +178,7 @@ def member(scope: Scope, node: s.Member, wanted: Type | None, as_family: bool = 
     if ref and is_prefix and not is_hidden(scope, ref, spare=True):
         report_missing(scope, s.Ref(node.span, (*ref.parts, node.name)), wanted)
         return BROKEN
-    return of_owner(scope, expressions.check(scope, node.owner), node)
+    return of_owner(scope, scope.check(node.owner), node)
 
 
 def _is_a_prefix(scope: Scope, ref: s.Ref) -> bool:

@@ -26,7 +26,7 @@ from ..types import (
     describe,
     merge,
 )
-from . import expressions, names
+from . import names
 from .scope import Scope
 
 # A longer sum is worked out as a list, so that its expression stays shallow.
@@ -46,8 +46,8 @@ def folded(scope: Scope, node: s.Node, operation: str, *operands: Expr) -> Expr:
 
 def prefix(scope: Scope, node: s.Prefix) -> Typed:
     if node.operator == "not":
-        return Typed(apply("not", expressions.expect(scope, node.operand, TRUTH)), TRUTH)
-    operand = expressions.check(scope, node.operand)
+        return Typed(apply("not", scope.expect(node.operand, TRUTH)), TRUTH)
+    operand = scope.check(node.operand)
     type = operand.type if operand.type in (DICE, UNKNOWN) else NUMBER
     expr = scope.coerce(operand, type, node.operand.span)
     return Typed(folded(scope, node, "negate", expr) if node.operator == "-" else expr, type)
@@ -64,7 +64,7 @@ def logic(scope: Scope, node: s.Chain) -> Typed:
 
     tests = []
     for before, operand in zip((None, *node.operands), node.operands, strict=False):
-        found = expressions.check(scope, operand)
+        found = scope.check(operand)
         if (lead := _subject(before)) and (isinstance(found.type, Kind) or found.type is NUMBER):
             message = f"Each side of `{node.operators[0]}` must be a whole test"
             found = scope.error("wrong-type", message, operand.span, f"write `{lead} {operand.span.text}`")
@@ -80,9 +80,9 @@ def _subject(test: s.Node | None) -> str:
 
 
 def arithmetic(scope: Scope, node: s.Chain, wanted: Type | None) -> Typed:
-    first = expressions.value(scope, node.operands[0], wanted if isinstance(wanted, ListOf) else None)
+    first = scope.value(node.operands[0], wanted if isinstance(wanted, ListOf) else None)
     hint = first.type if isinstance(first.type, ListOf) else None
-    rest = [expressions.value(scope, operand, hint) for operand in node.operands[1:]]
+    rest = [scope.value(operand, hint) for operand in node.operands[1:]]
     if (
         len(rest) > _LONGEST_CHAIN
         and node.operators[0] in "+-"
@@ -104,7 +104,7 @@ def _half_rolled(scope: Scope, node: s.Chain, values: list[Typed]) -> Typed | No
     if not rolls or node.operators[0] not in "+-":
         return None
     if rolls[0] is node.operands[0] and rolls[0].operator == "roll each" and values[1].type is NUMBER:
-        return expressions.each_with_bonus(scope, node)
+        return each_with_bonus(scope, node)
     for operand, value in zip(node.operands, values, strict=True):
         if value.type is DICE:
             return Typed(scope.coerce(value, NUMBER, operand.span), NUMBER)
@@ -150,9 +150,9 @@ def compare(scope: Scope, node: s.Compare) -> Typed:
 def sides(scope: Scope, node: s.Compare) -> tuple[Typed, Typed | Kind]:
     """Each side tells which `fire` the other means. On the right of `is`, a kind asks what the left is."""
     if len(names.declared(scope, node.left)) > 1:
-        right = expressions.value(scope, node.right)
-        return expressions.value(scope, node.left, right.type), right
-    left = expressions.value(scope, node.left)
+        right = scope.value(node.right)
+        return scope.value(node.left, right.type), right
+    left = scope.value(node.left)
     is_test = node.operator.startswith("is")
     if (
         is_test
@@ -160,7 +160,7 @@ def sides(scope: Scope, node: s.Compare) -> tuple[Typed, Typed | Kind]:
         and (kind := names.kind_named(scope, node.right))
     ):
         return left, kind
-    return left, expressions.value(scope, node.right, left.type, as_family=is_test)
+    return left, scope.value(node.right, left.type, as_family=is_test)
 
 
 def _names_a_value(scope: Scope, node: s.Node, wanted: Type) -> bool:
@@ -221,24 +221,27 @@ def has(scope: Scope, node: s.Has, holder: Typed) -> Typed:
             scope.error(
                 "syntax", "The items of a list are not from anyone", node.source.span, "delete `from …`"
             )
-        item = expressions.value(scope, node.held, holder.type.item)
+        item = scope.value(node.held, holder.type.item)
         if not can_be_equal(holder.type.item, item.type):
             scope.coerce(item, holder.type.item, node.held.span)
         return Typed(apply("contains", holder.expr, item.expr), TRUTH)
     if holder.type is UNKNOWN:
-        return Typed(
-            apply("has", holder.expr, expressions.value(scope, node.held, as_family=True).expr), TRUTH
-        )
+        return Typed(apply("has", holder.expr, scope.value(node.held, as_family=True).expr), TRUTH)
     who, trait = scope.coerce(holder, THING, node.holder.span), names.built_in_kind(scope, "trait")
     kind = None if _names_a_value(scope, node.held, trait) else names.kind_named(scope, node.held)
     if kind and kind.isa(trait) and not node.source:
         return Typed(apply(">", apply("count", apply("traits", who, const(kind.key))), const(0)), TRUTH)
-    held = expressions.value(scope, node.held, trait, as_family=True)
+    held = scope.value(node.held, trait, as_family=True)
     if isinstance(held.type, Kind) and held.type.is_built_in("tag") and as_ref(node.held):
         message = f"`{node.held.span.text}` is a tag, and only a trait can be held"
         help = f"ask the list that it is in, as in `{node.holder.span.text}.tags has {node.held.span.text}`"
         return scope.error("wrong-type", message, node.held.span, help)
     operands = [who, scope.coerce(held, trait, node.held.span)]
     if node.source:
-        return Typed(apply("has-from", *operands, expressions.expect(scope, node.source, THING)), TRUTH)
+        return Typed(apply("has-from", *operands, scope.expect(node.source, THING)), TRUTH)
     return Typed(apply("has", *operands), TRUTH)
+
+
+def each_with_bonus(scope: Scope, node: s.Node) -> Typed:
+    help = "to add to every die, write `every die in roll each 3d6 giving die + 1`"
+    return scope.error("wrong-type", "`roll each` gives single dice, which have no bonus", node.span, help)

@@ -1,8 +1,10 @@
-"""The names in reach at one place in a procedure, apart from those that packs declare."""
+"""The names in reach at one place in a procedure, and the way to check an expression there."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import partial
+from typing import NamedTuple, Protocol
 
 from attrs import Factory, define
 
@@ -11,13 +13,43 @@ from ...grammar.source import Span
 from ...runtime.model import code
 from ...runtime.model.code import HELD, HOLDER, Expr, apply, const, local
 from .. import typed
-from ..context import Context
+from ..context import Context, Test
 from ..loading.packs import Unit
 from ..naming.shapes import Field, Parameter, Shape
-from ..types import BROKEN, DICE, NUMBER, THING, Type, Typed, convert, mismatch
+from ..naming.symbols import Symbol
+from ..types import (
+    BROKEN,
+    DICE,
+    MIXED,
+    NOTHING,
+    NUMBER,
+    THING,
+    TRUTH,
+    Type,
+    Typed,
+    convert,
+    mismatch,
+    settled,
+)
 
 # What a trait with no name takes from the rule that gives it. It is told whether to look among spare names.
 Outer = Callable[[s.Name, bool], Typed | None]
+
+
+_MOST_FAILED = 20  # so that a very long chain of `else if` stays quick to lint
+
+
+class Check(Protocol):
+    def __call__(self, node: s.Expression, wanted: Type | None = None, as_family: bool = False) -> Typed: ...
+
+
+class Checker(NamedTuple):
+    """The ways back up. The language is recursive, and with these the modules that check it need not be."""
+
+    expression: Callable[..., Typed]  # a `Check`, after a scope
+    block: Callable[[Scope, Iterable[s.Line]], typed.Block]
+    result_of: Callable[[Context, Symbol], Type]
+    anonymous_trait: Callable[[Scope, s.AnonymousTrait], Expr]
 
 
 @define
@@ -38,6 +70,7 @@ class Owner:
 @define(slots=False, eq=False, repr=False)
 class Scope:
     context: Context
+    checker: Checker
     pack: Unit
     body: typed.Body
     variables: dict[str, Variable] = Factory(dict)
@@ -61,7 +94,7 @@ class Scope:
     @classmethod
     def open(cls, context: Context, pack: Unit, key: str, title: str) -> Scope:
         context.bodies[key] = body = typed.Body(key, title)
-        return cls(context, pack, body)
+        return cls(context, context.checker, pack, body)
 
     def nested(self) -> Scope:
         inner = object.__new__(Scope)  # `evolve` would take a twentieth of the whole compilation
@@ -71,6 +104,37 @@ class Scope:
     def error(self, code: str, message: str, span: Span, help: str) -> Typed:
         self.context.report.error(code, message, span, help)
         return BROKEN
+
+    @property
+    def check(self) -> Check:
+        """`expressions.check` in this scope. It adds no frame, as frames limit how deep rules can call."""
+        return partial(self.checker.expression, self)
+
+    def expect(self, node: s.Expression, wanted: Type, as_family: bool = False) -> Expr:
+        return self.coerce(self.checker.expression(self, node, wanted, as_family), wanted, node.span)
+
+    def test(self, node: s.Expression, failed: Sequence[Expr] = ()) -> Expr:
+        """A condition. It is only tried if those in `failed` were false."""
+        expr = self.expect(node, TRUTH)
+        self.context.tests.append(Test(expr, node.span, tuple(failed[-_MOST_FAILED:])))
+        return expr
+
+    def value(self, node: s.Expression, wanted: Type | None = None, as_family: bool = False) -> Typed:
+        """An expression of any type, so long as it has a value."""
+        found = self.checker.expression(self, node, wanted, as_family)
+        if found.type is NOTHING:
+            self.coerce(found, MIXED, node.span)
+            return BROKEN
+        return found
+
+    def let(self, name: s.Name, value: Typed, *, may_widen: bool = True) -> int:
+        earlier = self.variables.get(name.key)
+        if earlier and earlier.span:
+            help = f"to give it another value, write `set {name.text} to …`"
+            self.context.report.twice(f"the name `{name.text}`", name.span, earlier.span, help)
+        slot = self.declare(name, settled(value.type))
+        self.variables[name.key].may_widen = may_widen
+        return slot
 
     def declare(self, name: s.Name, type: Type, fixed: str = "") -> int:
         slot = self.body.slot()

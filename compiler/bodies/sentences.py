@@ -8,11 +8,10 @@ from ...grammar import syntax as s
 from ...runtime.model import BUILT_IN, code
 from ...runtime.model.code import HELD, HOLDER, Expr, apply, const, local
 from .. import typed
-from ..declarations import anonymous_traits
 from ..naming.symbols import Symbol, among, as_ref
 from ..typed import Block
 from ..types import BROKEN, NOTHING, TEXT, THING, Typed
-from . import calls, expressions, names
+from . import calls, names
 from .scope import Scope, bound
 
 TAKE_STEP = f"{BUILT_IN}.>"  # the procedure that hands a step to the rule of the condition's tree
@@ -41,11 +40,9 @@ def sentence(scope: Scope, node: s.Sentence) -> Block:
         return _VERBS[verb](scope, node)
     if verb == "hear" and scope.pack.name == BUILT_IN:
         queue, *into = node.arguments
-        result = (
-            expressions.check(scope, into[0].value).expr if into and isinstance(into[0], s.Argument) else None
-        )
+        result = scope.check(into[0].value).expr if into and isinstance(into[0], s.Argument) else None
         slot = result.slot if isinstance(result, code.Local) else None
-        return [typed.Hear(node.span, expressions.check(scope, queue).expr, slot=slot)]
+        return [typed.Hear(node.span, scope.check(queue).expr, slot=slot)]
     return [typed.Set(node.span, called(scope, node, for_value=False).expr)]
 
 
@@ -151,7 +148,7 @@ def _refuse(scope: Scope, node: s.Sentence) -> Block:
         scope.error(
             "wrong-values", "`refuse` takes one reason", node.span, 'as in `refuse "the target is too far"`'
         )
-    reason = expressions.expect(scope, node.arguments[0], TEXT) if len(node.arguments) == 1 else code.NONE
+    reason = scope.expect(node.arguments[0], TEXT) if len(node.arguments) == 1 else code.NONE
     return [typed.Return(node.span, apply("refuse", reason))]
 
 
@@ -177,16 +174,16 @@ _VERBS: dict[str, Callable[[Scope, s.Sentence], Block]] = {
 
 
 def step(scope: Scope, node: s.Step) -> Block:
-    toward = expressions.expect(scope, node.toward, names.built_in_kind(scope, "condition"))
+    toward = scope.expect(node.toward, names.built_in_kind(scope, "condition"))
     who, usual = code.NONE, s.Name(node.span, "target", "target")
     if node.who:
-        who = expressions.expect(scope, node.who, THING)
+        who = scope.expect(node.who, THING)
     elif target := names.in_reach(scope, usual) or names.in_reach(scope, usual, spare=True):
         who = scope.coerce(target, THING, node.span)
     elif not scope.is_unsure:
         help = f"say who takes the step: `{node.span.text} on holder`"
         scope.error("missing-value", "There is no `target` here to take this step", node.span, help)
-    source = expressions.expect(scope, node.source, THING) if node.source else scope.source()
+    source = scope.expect(node.source, THING) if node.source else scope.source()
     bindings: list[tuple[Expr, int]] = []
     operands = tuple(scope.shared(operand, bindings) for operand in (toward, who, source))
     one = typed.Invoke(operands, TAKE_STEP)
@@ -204,6 +201,6 @@ def anonymous_trait(scope: Scope, node: s.AnonymousTrait) -> Block:
     return [
         typed.Set(
             node.span,
-            called(scope, said, for_value=False, given={0: anonymous_traits.trait(scope, node)}).expr,
+            called(scope, said, for_value=False, given={0: scope.checker.anonymous_trait(scope, node)}).expr,
         )
     ]

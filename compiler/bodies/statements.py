@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from typing import assert_never
 
 from ...grammar import syntax as s
 from ...runtime.model import BUILT_IN, code
@@ -10,12 +11,12 @@ from ...runtime.model.code import HELD, Expr, apply, const, local
 from .. import typed
 from ..naming.shapes import resolve_type
 from ..typed import Block
-from ..types import BROKEN, NUMBER, UNKNOWN, Kind, ListOf, Typed, merge, settled
-from . import decisions, expectations, expressions, operators, sentences
+from ..types import BROKEN, NUMBER, UNKNOWN, Kind, ListOf, Typed, merge
+from . import decisions, expectations, expressions, lists, operators, sentences
 from .scope import Scope
 
 
-def block(scope: Scope, lines: Iterable[s.Node]) -> Block:
+def block(scope: Scope, lines: Iterable[s.Line]) -> Block:
     """What `let` names in a block is forgotten at its end."""
     inner = scope.nested()
     found = [checked for line in lines for checked in statement(inner, line)]
@@ -23,14 +24,18 @@ def block(scope: Scope, lines: Iterable[s.Node]) -> Block:
     return found
 
 
-def _loop_body(scope: Scope, lines: Iterable[s.Node]) -> Block:
+def _loop_body(scope: Scope, lines: Iterable[s.Line]) -> Block:
     inner = scope.nested()
     inner.is_looping = True
     return block(inner, lines)
 
 
-def statement(scope: Scope, node: s.Node) -> Block:
+def statement(scope: Scope, node: s.Line | s.Expression) -> Block:
     span = node.span
+    if not isinstance(node, s.Statement):
+        help = "settings go on a block's first lines"
+        scope.error("wrong-place", "This line cannot stand among statements", span, help)
+        return []
     match node:
         case s.Sentence():
             return sentences.sentence(scope, node)
@@ -40,12 +45,8 @@ def statement(scope: Scope, node: s.Node) -> Block:
             return sentences.anonymous_trait(scope, node)
         case s.Let():
             type = node.type and resolve_type(scope.context, scope.pack, node.type)
-            value = (
-                Typed(expressions.expect(scope, node.value, type), type)
-                if type
-                else expressions.value(scope, node.value)
-            )
-            return [typed.Set(span, value.expr, let(scope, node.name, value, may_widen=not type))]
+            value = Typed(scope.expect(node.value, type), type) if type else scope.value(node.value)
+            return [typed.Set(span, value.expr, scope.let(node.name, value, may_widen=not type))]
         case s.Quietly():
             return _quietly(scope, node)
         case s.Assign():
@@ -57,20 +58,20 @@ def statement(scope: Scope, node: s.Node) -> Block:
         case s.If():
             return _if(scope, node)
         case s.While():
-            return [typed.While(span, expressions.test(scope, node.test), _loop_body(scope, node.body))]
+            return [typed.While(span, scope.test(node.test), _loop_body(scope, node.body))]
         case s.Repeat():
             left = local(scope.body.slot())
-            start = typed.Set(span, expressions.expect(scope, node.times, NUMBER), left.slot)
+            start = typed.Set(span, scope.expect(node.times, NUMBER), left.slot)
             count = typed.Set(span, apply("shift", left, const(-1)), left.slot)
             return [
                 start,
                 typed.While(span, apply(">", left, const(0)), [count, *_loop_body(scope, node.body)]),
             ]
         case s.ForEach():
-            inner, select, _ = expressions.selection(scope, node.selection)
+            inner, select, _ = lists.selection(scope, node.selection)
             return typed.loop_over(
                 span,
-                expressions.simplified(select),
+                lists.simplified(select),
                 scope.body.slot(),
                 select.slot,
                 _loop_body(inner, node.body),
@@ -82,34 +83,22 @@ def statement(scope: Scope, node: s.Node) -> Block:
         case s.Expect():
             return expectations.expect(scope, node)
         case s.Prefix():  # `roll weather`
-            rolled = expressions.check(scope, node)
+            rolled = scope.check(node)
             return [typed.Set(span, rolled.expr)]
         case s.Broken():  # it may have been a `result`
             returned = typed.Return(span, code.NONE)
             if scope.results is not None and "result" in span.source.lines[span.line - 1].casefold():
                 scope.results.append((returned, UNKNOWN))
             return [returned]
-    scope.error(
-        "wrong-place", "This line cannot stand among statements", span, "settings go on a block's first lines"
-    )
-    return []
-
-
-def let(scope: Scope, name: s.Name, value: Typed, *, may_widen: bool = True) -> int:
-    earlier = scope.variables.get(name.key)
-    if earlier and earlier.span:
-        help = f"to give it another value, write `set {name.text} to …`"
-        scope.context.report.twice(f"the name `{name.text}`", name.span, earlier.span, help)
-    slot = scope.declare(name, settled(value.type))
-    scope.variables[name.key].may_widen = may_widen
-    return slot
+        case _:
+            assert_never(node)
 
 
 def _if(scope: Scope, node: s.If) -> Block:
     tests: list[Expr] = []
     branches: list[typed.If] = []
     for test, body in node.branches:
-        tests.append(expressions.test(scope, test, tests))
+        tests.append(scope.test(test, tests))
         branches.append(typed.If(test.span, tests[-1], block(scope, body)))
     rest: Block = block(scope, node.otherwise)
     for branch in reversed(branches):
@@ -132,15 +121,15 @@ def _result(scope: Scope, node: s.Result) -> Block:
         )
         return []
     hint = next((type for _, type in scope.results if isinstance(type, Kind | ListOf)), None)
-    value = expressions.value(scope, node.value, hint)
+    value = scope.value(node.value, hint)
     scope.results.append((returned := typed.Return(node.span, value.expr), value.type))
     return [returned]
 
 
 def _assign(scope: Scope, node: s.Assign) -> Block:
     span = node.span
-    target = expressions.check(scope, node.target)
-    value = expressions.value(scope, node.value, target.type)
+    target = scope.check(node.target)
+    value = scope.value(node.value, target.type)
     if target is BROKEN:
         return []
     before: Block = []

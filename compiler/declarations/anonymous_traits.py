@@ -11,7 +11,7 @@ from ..bodies.scope import Outer, Scope, aspect_of_held
 from ..diagnostics import place_of
 from ..naming.shapes import HOLDING, Shape, Written, shape_of
 from ..types import Typed
-from . import clauses, holding, things
+from . import clauses, fields, holding
 
 
 def trait(scope: Scope, node: s.AnonymousTrait) -> Expr:
@@ -63,9 +63,9 @@ def trait(scope: Scope, node: s.AnonymousTrait) -> Expr:
         pack=scope.pack.name,
         description=node.block.description,
         place=place_of(node.span),
-        kinds=things.keys_of(shape.kind),
+        kinds=shape.kind.lineage_keys(),
         parameters=tuple(taken),
-        fields=things.fields(context, kind),
+        fields=fields.specs(context, kind),
         clauses=tuple(filter(None, found)),
         reads=reads.body.key,
         **holding.settings(context, settings.get),

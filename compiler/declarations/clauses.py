@@ -12,7 +12,7 @@ from ...grammar import syntax as s
 from ...runtime.model import ANYONE, BEFORE, LASTS, OWN_MOMENTS, Clause, Hook, Modifier
 from ...runtime.model.code import Expr, apply, const, local
 from .. import typed
-from ..bodies import calls, expressions, names, statements
+from ..bodies import calls, names, statements
 from ..bodies.scope import Outer, Owner, Scope, aspect_of_held
 from ..context import Context
 from ..diagnostics import listed, one_of
@@ -106,7 +106,7 @@ def lasts(site: Site, written: Written) -> Clause:
     node, *extra = written.values
     if extra:
         scope.error("wrong-values", "`lasts` takes one duration", extra[0].span, "delete the others")
-    duration = expressions.expect(scope, node, names.built_in_kind(scope, "duration"))
+    duration = scope.expect(node, names.built_in_kind(scope, "duration"))
     scope.body.statements.append(typed.Return(node.span, duration))
     return Hook(channel=LASTS, position=0, of=None, rank=site.rank(written.pack), body=scope.body.key)
 
@@ -156,8 +156,8 @@ def _moment(site: Site, node: s.Hook) -> str:
     return name
 
 
-def _guard(scope: Scope, node: s.Node, help: str) -> Expr:
-    return scope.calculation(expressions.test(scope, node), node.span, "this `if`", help)
+def _guard(scope: Scope, node: s.Expression, help: str) -> Expr:
+    return scope.calculation(scope.test(node), node.span, "this `if`", help)
 
 
 def _listening(
@@ -197,7 +197,7 @@ def _listening(
     scope = site.scope(pack, f"`{site.name}`")
     return (
         position,
-        scope.give_back(expressions.expect(scope, of, THING), of.span, "what follows `of`"),
+        scope.give_back(scope.expect(of, THING), of.span, "what follows `of`"),
         THING,
     )
 
@@ -260,7 +260,7 @@ def _modifier(site: Site, pack: Unit, node: s.Modifier) -> Clause | None:
     guard = None
     if node.guard:
         scope = formula()
-        guard = scope.give_back(expressions.test(scope, node.guard), node.guard.span, "a modifier")
+        guard = scope.give_back(scope.test(node.guard), node.guard.span, "a modifier")
     bonus_type = node.type and context.symbols.find(pack, node.type, among("member"), "type of bonus")
     if node.type and (node.operation != "by" or type not in (NUMBER, UNKNOWN)):
         scope.error(
@@ -304,7 +304,7 @@ def _amount(scope: Scope, node: s.Modifier, type: Type) -> Expr:
             message = "Numbers are whole, so this fraction would be rounded down first"
             scope.error("wrong-type", message, amount.span, help)
     wanted = NUMBER if node.operation in ("times", "divided by") else type
-    found = expressions.check(scope, node.amount, wanted)
+    found = scope.check(node.amount, wanted)
     if found.type is DICE and type is NUMBER:
         name = node.stat.span.text
         help = f"give the stat the type `dice`, as in `stat {name} (…): dice`, and `roll` it where it is used"

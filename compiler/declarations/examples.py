@@ -10,7 +10,7 @@ from ...grammar.walking import walk
 from ...runtime import model
 from ...runtime.model import code
 from .. import typed
-from ..bodies import calls, expressions, functions, names, sentences, statements
+from ..bodies import calls, functions, names, sentences, statements
 from ..bodies.scope import Scope
 from ..context import Context
 from ..diagnostics import one_of, place_of
@@ -72,10 +72,10 @@ def _read_setting(scope: Scope, line: s.Property, settings: dict[str, Any]) -> N
         scope.error("conflict", "An example has either `dice` or a `seed`", line.span, "delete one of them")
 
 
-def _number(scope: Scope, node: s.Node) -> int:
+def _number(scope: Scope, node: s.Expression) -> int:
     if node.span.text == "00":
         return 100
-    found = expressions.check(scope, node)
+    found = scope.check(node)
     if isinstance(found.expr, code.Const) and found.type is NUMBER:
         return found.expr.value
     scope.error("wrong-type", "A plain number is needed here", node.span, "as in `dice: 15, 4`")
@@ -102,15 +102,13 @@ def check_entry(
     found = names.declared(scope, callee)
     if isinstance(node, s.Sentence) and sentences.is_a_call(scope, node):
         value = sentences.called(scope, node, for_value=True)
-    elif isinstance(
-        node, s.Sentence | s.Quietly | s.Step | s.Let | s.Assign | s.Say | s.Result | s.Expect | s.Pick
-    ):
+    elif not isinstance(node, s.Expression):
         scope.body.statements += statements.statement(scope, node)
         value = scope.variable(node.name.key) if isinstance(node, s.Let | s.Pick) else None
-    elif isinstance(node, s.Expression) and len(found) == 1 and calls.is_rolled_table(found[0]):
-        value = expressions.check(scope, s.Prefix(node.span, "roll", node))
+    elif len(found) == 1 and calls.is_rolled_table(found[0]):
+        value = scope.check(s.Prefix(node.span, "roll", node))
     else:
-        value = expressions.check(scope, node)
+        value = scope.check(node)
     value = value or Typed(code.NONE, NOTHING)
     result = typed.request("roll", value.expr, code.FALSE) if value.type is DICE else value.expr
     scope.body.statements.append(typed.Return(node.span, result))
@@ -133,7 +131,7 @@ def _check_swept(scope: Scope, line: s.Assign) -> None:
                 )
                 scope.error("cannot-change", message, target.span, help)
                 return
-    is_clamped = expressions.expect(scope, s.Compare(line.span, line.target, "is not", line.value), TRUTH)
+    is_clamped = scope.expect(s.Compare(line.span, line.target, "is not", line.value), TRUTH)
     reason = code.const(
         f"`{line.target.span.text}` cannot be {line.value.span.text}: that is out of its bounds"
     )

@@ -4,8 +4,9 @@ from collections.abc import Callable
 from typing import Any
 
 from ...grammar import syntax as s
-from ..context import Context, once
+from ..context import Context
 from ..diagnostics import one_of
+from ..memo import once
 from ..naming.shapes import HOLDING, Written
 
 

@@ -91,7 +91,7 @@ def _stat(scope: Scope, symbol: Symbol) -> Type:
     base, span = symbol.node.base, (symbol.node.base or symbol.node).span
     type = symbol.node.type and resolve_type(scope.context, symbol.home, symbol.node.type)
     if base:
-        found = expressions.value(scope, base, type)
+        found = scope.value(base, type)
     elif type in (None, NUMBER, DICE, UNKNOWN):
         found = Typed(const(0), NUMBER)
     else:

@@ -13,7 +13,7 @@ from ...runtime import model
 from ...runtime.model import code
 from ...runtime.model.code import Expr, apply, const, local
 from .. import typed
-from ..bodies import expressions, names, statements
+from ..bodies import names, statements
 from ..bodies.scope import Scope
 from ..diagnostics import counted, listed, one_of, place_of
 from ..loading.packs import Unit
@@ -106,7 +106,7 @@ class _Table:
         keys = [Typed(local(at), one.type) for at, one in enumerate(parameters)]
         if "roll" in self.settings:
             pack, line = self.settings["roll"]
-            dice = expressions.expect(evolve(scope, pack=pack), line.values[0], DICE)
+            dice = evolve(scope, pack=pack).expect(line.values[0], DICE)
             self.dice = dice.value if isinstance(dice, code.Const) else None
             scope.body.statements.append(
                 typed.Set(line.span, typed.request("roll", dice, code.FALSE), slot := scope.body.slot())
@@ -231,7 +231,7 @@ class _Table:
         cells = []
         for node in row.values:
             hint = next((type for _, type in scope.results[:20] if isinstance(type, Kind)), None)
-            value = expressions.check(scope, node, hint)
+            value = scope.check(node, hint)
             scope.results += [(typed.Return(node.span, value.expr), value.type)] * (
                 count == 1 and value.type is not NONE
             )

@@ -7,14 +7,13 @@ from attrs import evolve
 from ...grammar import syntax as s
 from ...runtime import model
 from ...runtime.model import code
-from ..bodies import expressions
 from ..context import Context
 from ..diagnostics import place_of
 from ..loading.packs import Unit
 from ..naming.options import options_of, upgrades_of
 from ..naming.shapes import kind_of, shape_of
 from ..naming.symbols import Symbol
-from . import clauses, things
+from . import clauses, fields
 
 Lines = list[s.Hook | s.Modifier]
 
@@ -50,7 +49,7 @@ def _option(
     offered = None
     if node.offered:
         scope = site.scope(pack, f"`{node.name.text}`")
-        offered = scope.give_back(expressions.test(scope, node.offered), node.offered.span, "`only if`")
+        offered = scope.give_back(scope.test(node.offered), node.offered.span, "`only if`")
     kind = context.symbols.built_in("option")
     context.blueprints[key] = option = model.Option(
         key=key,
@@ -59,10 +58,10 @@ def _option(
         pack=pack.name,
         description=node.block.description,
         place=place_of(node.span),
-        kinds=things.keys_of(kind_of(context, kind)),
+        kinds=kind_of(context, kind).lineage_keys(),
         fields=tuple(
             evolve(spec, initial=code.const(paid + node.cost)) if spec.name == "total-cost" else spec
-            for spec in things.fields(context, kind)
+            for spec in fields.specs(context, kind)
         ),
         clauses=tuple(filter(None, found)),
         parent=parent,

@@ -6,17 +6,16 @@ from typing import Any
 
 from ...grammar import syntax as s
 from ...runtime import model
-from ...runtime.model import BUILT_IN, code
-from ...runtime.model.code import Expr, apply, const, local
+from ...runtime.model.code import apply, local
 from .. import typed
 from ..bodies import expressions, names
-from ..bodies.scope import Scope
-from ..context import Context, once
-from ..diagnostics import listed, with_article
-from ..naming.shapes import Field, Written, is_misdeclared, kind_of, named_kind, shape_of
+from ..context import Context
+from ..diagnostics import with_article
+from ..memo import once
+from ..naming.shapes import Written, kind_of, named_kind, shape_of
 from ..naming.symbols import Symbol, among
-from ..types import NUMBER, THING, Kind, ListOf, Type
-from . import clauses, holding, tags, trees
+from ..types import THING, Kind, ListOf
+from . import clauses, fields, holding, tags, trees
 
 _CLASSES: dict[str, type[model.Blueprint]] = {
     "condition": model.Condition,
@@ -26,10 +25,6 @@ _CLASSES: dict[str, type[model.Blueprint]] = {
     "tag": model.Tag,
     "action": model.Action,
 }
-
-
-def keys_of(kind: Kind) -> tuple[str, ...]:
-    return tuple(one.key for one in kind.lineage())
 
 
 def check_names(context: Context, symbol: Symbol) -> None:
@@ -64,7 +59,8 @@ def check_thing(context: Context, symbol: Symbol) -> None:
         more["options"] = tags.options(context, symbol)
     elif cls is model.Action:
         more["lines"] = tuple(
-            model.ActionLine(one.effect.span.text, one.enhances, one.repeats) for one in _action_lines(symbol)
+            model.ActionLine(one.effect.span.text, one.enhances, one.repeats)
+            for one in fields.action_lines(symbol)
         )
     for name in ("held-by", "given-by"):
         kind = named_kind(context, shape.setting(name))
@@ -73,9 +69,9 @@ def check_thing(context: Context, symbol: Symbol) -> None:
     reads = shape.setting("reads")
     context.blueprints[symbol.key] = context.declarations[symbol.key] = cls(
         **symbol.heading(),
-        kinds=keys_of(shape.kind),
+        kinds=shape.kind.lineage_keys(),
         parameters=tuple(key for key, field in shape.fields.items() if field.is_parameter),
-        fields=fields(context, symbol),
+        fields=fields.specs(context, symbol),
         clauses=tuple(own),
         has=_has(context, shape.settings.get("has", ())),
         reads=reads and _reads(context, reads),
@@ -124,18 +120,9 @@ def _lasts(context: Context, written: Written) -> model.Clause:
     )
 
 
-def _formula(context: Context, written: Written, what: str) -> Scope:
-    owner = written.owner
-    key = f"{owner.key}:{what}:{len(context.bodies)}"
-    scope = Scope.open(context, written.pack, key, f"the `{what}` of `{owner.name.text}`")
-    scope.take_this(shape_of(context, owner))
-    scope.only_calculates = True
-    return scope
-
-
 @once
 def _reads(context: Context, written: Written) -> str:
-    scope, node = _formula(context, written, "reads"), written.values[0]
+    scope, node = fields.formula(context, written, "reads"), written.values[0]
     if not isinstance(node, s.Text | s.Conditional) or len(written.values) > 1:
         scope.error(
             "wrong-type", "`reads` takes one text", node.span.to(written.values[-1].span), "put it in quotes"
@@ -149,143 +136,8 @@ def _has(context: Context, lines: tuple[Written, ...]) -> str | None:
     """The `has:` lines of a thing and its kinds add up."""
     if not lines:
         return None
-    scope, span = _formula(context, lines[-1], "has"), lines[-1].values[0].span
-    traits = _value(scope, lines[-1].values, ListOf(names.built_in_kind(scope, "trait")))
+    scope, span = fields.formula(context, lines[-1], "has"), lines[-1].values[0].span
+    traits = fields.value_of(scope, lines[-1].values, ListOf(names.built_in_kind(scope, "trait")))
     if earlier := _has(context, lines[:-1]):
         traits = apply("+", typed.Invoke((local(0),), earlier), traits)
     return scope.give_back(traits, span, "a `has` line")
-
-
-@once
-def fields(context: Context, symbol: Symbol) -> tuple[model.FieldSpec, ...]:
-    shape = shape_of(context, symbol)
-    specs = {
-        name: model.FieldSpec(
-            name=name,
-            initial=_initial(context, field.initials, field.name.key, field.type, field.keys),
-            low=field.low and _initial(context, (field.low,), field.name.key, NUMBER, None),
-            high=field.high and _initial(context, (field.high,), field.name.key, NUMBER, None),
-            keys=field.keys and field.keys.key,
-        )
-        for name, field in shape.fields.items()
-        if not field.is_parameter
-    }
-    if lines := _action_lines(symbol) if shape.kind.is_built_in("action") else ():
-        specs["lines"] = model.FieldSpec(name="lines", initial=_action(context, symbol, lines))
-    unfilled = [field for field in shape.fields.values() if _is_unfilled(context, field)]
-    missing = [field.name.key for field in unfilled]
-    if missing and symbol.category == "thing" and not is_misdeclared(context, symbol):
-        if not any(map(symbol.home.may_have_lost, missing)):
-            help = f"add a line `{missing[0]}: …`, or give the field a default in its kind"
-            context.report.error(
-                "missing-value", f"`{symbol.name.text}` needs {listed(missing)}", symbol.node.span, help
-            )
-    elif missing and symbol.node.parameters:
-        message = f"Nothing can fill the `{missing[0]}` of a `{symbol.name.text}(…)`"
-        context.report.error("missing-value", message, unfilled[0].name.span, "give it a default with `=`")
-    return tuple(specs.values())
-
-
-def _is_unfilled(context: Context, field: Field) -> bool:
-    if field.is_parameter or not field.keys:
-        return not field.is_parameter and not field.initials
-    values = [value for written in field.initials for value in written.values]
-    named = {value.label.key for value in values if isinstance(value, s.Argument)}
-    return all(isinstance(value, s.Argument) for value in values) and not named >= set(
-        context.symbols.by_key[field.keys.key].members
-    )
-
-
-@once
-def _initial(
-    context: Context, initials: tuple[Written, ...], name: str, type: Type, keys: Kind | None
-) -> model.Formula:
-    """The formula for the last of `initials`. The earlier ones are checked too, as their kinds' defaults."""
-    if not initials:
-        return code.NONE
-    earlier = _initial(context, initials[:-1], name, type, keys)
-    written = initials[-1]
-    scope, span = _formula(context, written, name), written.values[0].span
-    scope.defining = name if context.symbols.candidates(scope.pack, name, names.is_value) else ""
-    expr = _keyed(scope, written.values, type, keys, earlier) if keys else _value(scope, written.values, type)
-    if isinstance(expr, code.Const):
-        return expr
-    scope.body.statements.append(
-        typed.Return(
-            span,
-            scope.calculation(expr, span, "a field's starting value or bound", "`set` it in a rule instead"),
-        )
-    )
-    return scope.body.key
-
-
-def _value(scope: Scope, values: tuple[s.Node, ...], type: Type) -> Expr:
-    if isinstance(type, ListOf) and (joined := next((one for one in values if _is_joined_by_and(one)), None)):
-        return scope.error(
-            "syntax", "`and` does not make a list", joined.span, "put a comma between all of the values"
-        ).expr
-    if len(values) == 1:
-        return expressions.expect(scope, values[0], type)
-    if not isinstance(type, ListOf):
-        help = "a number is written without commas" if type is NUMBER else "delete the others"
-        return scope.error("wrong-values", "This field holds one value", values[1].span, help).expr
-    return apply("joined", *(expressions.expect(scope, value, type) for value in values))
-
-
-def _is_joined_by_and(node: s.Node) -> bool:
-    return (
-        isinstance(node, s.Chain)
-        and node.operators[0] == "and"
-        and all(isinstance(one, s.Name) for one in node.operands)
-    )
-
-
-def _keyed(scope: Scope, values: tuple[s.Node, ...], type: Type, keys: Kind, earlier: model.Formula) -> Expr:
-    """`might = 3, agility = 2`, or one value for all, in which the set's name stands for each member."""
-    key = local(scope.body.slot())
-    scope.body.parameters = 2
-    scope.provide(keys.name, key, keys)
-    members, seen = scope.context.symbols.by_key[keys.key].members, {}
-    match values[0]:
-        case s.Chain(operands=(s.Name() as name, s.Number()), operators=("+" | "-" as sign,)) if (
-            name.key in members
-        ):
-            help = f"write `{name.text} = {sign}{values[0].operands[1].span.text}`"
-            return scope.error("wrong-values", "An `=` is missing after this name", name.span, help).expr
-    if not isinstance(values[0], s.Argument):
-        return _value(scope, values, type)
-    rest = earlier if isinstance(earlier, code.Const) else typed.Invoke((local(0), key), earlier)
-    for value in values:
-        if not isinstance(value, s.Argument):
-            scope.error(
-                "wrong-values", "This value does not say what it is for", value.span, "write `name = value`"
-            )
-        elif value.label.key not in members:
-            names.report_missing(scope, s.Ref(value.label.span, (value.label,)), keys)
-        elif (member := members[value.label.key]).is_private and not member.is_visible(scope.pack):
-            scope.context.symbols.report_private(member, value.label.span)
-        elif seen.setdefault(value.label.key, value) is not value:
-            scope.context.report.twice(
-                f"`{value.label.text}`", value.label.span, seen[value.label.key].span, "delete one"
-            )
-        else:
-            scope.context.symbols.meanings[value.label.span] = members[value.label.key]
-            test = apply("is", key, code.Named((), members[value.label.key].key))
-            rest = code.When((test, expressions.expect(scope, value.value, type), rest))
-    return rest
-
-
-def _action_lines(symbol: Symbol) -> list[s.ActionLine]:
-    return [line for _, line in symbol.lines() if isinstance(line, s.ActionLine)]
-
-
-def _action(context: Context, symbol: Symbol, lines: list[s.ActionLine]) -> str:
-    scope = _formula(context, Written((), symbol.home, symbol), "lines")
-    built = []
-    for scope.pack, line in symbol.lines():
-        if isinstance(line, s.ActionLine):
-            effect = expressions.expect(scope, line.effect, names.built_in_kind(scope, "effect"))
-            built.append(
-                code.Named((effect, const(line.enhances), const(line.repeats)), f"{BUILT_IN}.action-line")
-            )
-    return scope.give_back(apply("list", *built), lines[0].span, "a line of an action")

@@ -11,9 +11,10 @@ from ...runtime.model.code import apply, const, local
 from .. import typed
 from ..bodies import names, sentences
 from ..bodies.scope import Scope
-from ..context import Context, once
+from ..context import Context
 from ..diagnostics import one_of
 from ..loading.packs import Unit
+from ..memo import once
 from ..naming.shapes import HOLDING, Written, kind_of, parameters_of, shape_of
 from ..naming.symbols import Symbol, among, as_ref, conflict
 from ..types import THING, Typed, convert

@@ -11,10 +11,10 @@ from attrs import frozen
 from ...grammar.source import Span
 from ...runtime.errors import Place
 from .. import lints
+from ..analysis.context import LintContext
 from ..compile import Compiled
 from ..diagnostics import Diagnostic, in_order, place_of
 from . import allowances, pack_checks
-from .context import LintContext
 
 
 @frozen

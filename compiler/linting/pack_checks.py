@@ -7,11 +7,11 @@ from ...runtime.machine.interpreter import Machine
 from ...runtime.machine.log import Log
 from ...runtime.machine.requests import Done
 from ...runtime.machine.things import Thing
+from ..analysis.context import LintContext
 from ..diagnostics import Diagnostic, place_of
 from ..naming.shapes import parameters_of
 from ..naming.symbols import Symbol
 from ..types import Kind
-from .context import LintContext
 
 
 def run(survey: LintContext) -> Iterator[Diagnostic]:

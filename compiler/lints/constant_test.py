@@ -14,9 +14,9 @@ from collections.abc import Iterator
 
 from ...grammar import syntax as s
 from ...grammar.source import Span
+from ..analysis.context import Finding, LintContext
+from ..analysis.reasoning import can_all_be
 from ..context import Test
-from ..linting.context import Finding, LintContext
-from ..linting.reasoning import can_all_be
 
 SEVERITY = "warning"
 

@@ -11,8 +11,8 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import Any
 
-from ..linting.context import Finding, LintContext
-from ..linting.offers import Deed, Offer, followers, offers
+from ..analysis.context import Finding, LintContext
+from ..analysis.offers import Deed, Offer, followers, offers
 
 SEVERITY = "warning"
 

@@ -8,8 +8,8 @@ pack it is a note: games often share an option on purpose, and then `# allow dup
 from collections.abc import Iterator
 from typing import Any
 
-from ..linting.context import Finding, LintContext
-from ..linting.offers import Offer, offers
+from ..analysis.context import Finding, LintContext
+from ..analysis.offers import Offer, offers
 
 SEVERITY = "warning"
 

@@ -5,8 +5,8 @@ Lines are paid for in order, so the effect's own line must come first.
 
 from collections.abc import Iterator
 
-from ..linting.actions import actions
-from ..linting.context import Finding, LintContext
+from ..analysis.actions import actions
+from ..analysis.context import Finding, LintContext
 
 SEVERITY = "error"
 

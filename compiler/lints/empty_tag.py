@@ -7,7 +7,7 @@ for by name, is not reported.
 from collections.abc import Iterator
 
 from ...runtime.model import Tag
-from ..linting.context import Finding, LintContext
+from ..analysis.context import Finding, LintContext
 
 SEVERITY = "warning"
 

@@ -5,8 +5,8 @@ Give the effect a `power:` cost of 1 or more, or a `max-power-level:`.
 
 from collections.abc import Iterator
 
-from ..linting.actions import actions
-from ..linting.context import Finding, LintContext
+from ..analysis.actions import actions
+from ..analysis.context import Finding, LintContext
 
 SEVERITY = "error"
 

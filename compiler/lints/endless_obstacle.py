@@ -7,8 +7,8 @@ from collections.abc import Iterator
 
 from ...runtime.model import Obstacle, code
 from .. import typed
-from ..context import once
-from ..linting.context import EXPIRE, REMOVE, Finding, LintContext
+from ..analysis.context import EXPIRE, REMOVE, Finding, LintContext
+from ..memo import once
 
 SEVERITY = "warning"
 

@@ -9,8 +9,8 @@ from collections.abc import Iterator
 from ...grammar import syntax as s
 from ...grammar.source import Span
 from ...grammar.walking import walk
-from ..context import once
-from ..linting.context import Finding, LintContext
+from ..analysis.context import Finding, LintContext
+from ..memo import once
 
 SEVERITY = "warning"
 

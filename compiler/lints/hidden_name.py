@@ -8,7 +8,7 @@ of yours keeps working when a pack that it uses gains a name.
 from collections.abc import Iterator
 
 from ...runtime.model import BUILT_IN
-from ..linting.context import Finding, LintContext
+from ..analysis.context import Finding, LintContext
 
 SEVERITY = "note"
 

@@ -7,7 +7,7 @@ yours to have both, or put `replace` before it to show that you mean it.
 from collections.abc import Iterator
 
 from ...runtime.model import Tag
-from ..linting.context import Finding, LintContext
+from ..analysis.context import Finding, LintContext
 from ..naming.options import options_of
 
 SEVERITY = "note"

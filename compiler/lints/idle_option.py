@@ -7,8 +7,8 @@ Say what it does after a colon, or on indented lines under it. One that a rule a
 from collections.abc import Iterator
 
 from ...grammar import syntax as s
-from ..linting.context import Finding, LintContext
-from ..linting.offers import offers
+from ..analysis.context import Finding, LintContext
+from ..analysis.offers import offers
 
 SEVERITY = "warning"
 

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 from ...grammar import syntax as s
 from ...grammar.walking import walk
-from ..linting.context import Finding, LintContext
+from ..analysis.context import Finding, LintContext
 
 SEVERITY = "warning"
 

@@ -10,9 +10,9 @@ from collections.abc import Iterator
 from math import inf
 
 from ...runtime.model import BUILT_IN
-from ..linting.context import Finding, LintContext
-from ..linting.offers import offers
-from ..linting.reasoning import bounds
+from ..analysis.context import Finding, LintContext
+from ..analysis.offers import offers
+from ..analysis.reasoning import bounds
 
 SEVERITY = "warning"
 

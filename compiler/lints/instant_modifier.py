@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from ...grammar import syntax as s
 from ...runtime.model import MOMENTS, Effect
-from ..linting.context import Finding, LintContext
+from ..analysis.context import Finding, LintContext
 
 SEVERITY = "warning"
 

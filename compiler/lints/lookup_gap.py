@@ -7,9 +7,9 @@ to a set that another pack's table is keyed by, `extend` that table too.
 from collections.abc import Iterator, Sequence
 
 from ...runtime.model import Band, Key, Table
+from ..analysis.context import Finding, LintContext
 from ..declarations.coverage import holes_between
 from ..diagnostics import listed
-from ..linting.context import Finding, LintContext
 from ..naming.shapes import parameters_of
 from ..naming.symbols import Symbol
 from ..types import TRUTH, Kind, Type

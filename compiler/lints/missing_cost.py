@@ -7,8 +7,8 @@ action pays for, `condition` or `trait` may be the better word.
 from collections.abc import Iterator
 
 from ...runtime.model import Effect
-from ..linting.actions import actions
-from ..linting.context import Finding, LintContext
+from ..analysis.actions import actions
+from ..analysis.context import Finding, LintContext
 
 SEVERITY = "warning"
 

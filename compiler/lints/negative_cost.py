@@ -6,7 +6,7 @@ Paying for it would add points for the action's later lines. If a drawback is me
 from collections.abc import Iterator
 
 from ...runtime.model import Effect
-from ..linting.context import Finding, LintContext
+from ..analysis.context import Finding, LintContext
 
 SEVERITY = "warning"
 

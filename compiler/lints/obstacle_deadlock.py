@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from graphlib import CycleError, TopologicalSorter
 
 from ...runtime.model import Obstacle
-from ..linting.context import Finding, LintContext
+from ..analysis.context import Finding, LintContext
 
 SEVERITY = "warning"
 

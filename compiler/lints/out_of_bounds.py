@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from ...grammar import syntax as s
 from ...grammar.unparsing import written
 from ...runtime.model import Blueprint
-from ..linting.context import Finding, LintContext
+from ..analysis.context import Finding, LintContext
 from ..naming.shapes import shape_of
 
 SEVERITY = "warning"

@@ -7,7 +7,7 @@ loss down, or `-((damage + 1) / 2)` to show that it is meant to be rounded up.
 from collections.abc import Iterator
 
 from ...grammar import syntax as s
-from ..linting.context import Finding, LintContext
+from ..analysis.context import Finding, LintContext
 
 SEVERITY = "warning"
 

@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from ...grammar import syntax as s
 from ...grammar.walking import walk
 from ...runtime.model import Blueprint
-from ..linting.context import Finding, LintContext
+from ..analysis.context import Finding, LintContext
 from ..loading.packs import Unit
 from ..naming.shapes import parameters_of, shape_of
 from ..naming.symbols import Symbol

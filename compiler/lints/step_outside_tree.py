@@ -7,8 +7,8 @@ Put the condition in a tree (`extend tree footing`, then `brittle under slowed`)
 from collections.abc import Iterator
 
 from ...grammar import syntax as s
+from ..analysis.context import Finding, LintContext
 from ..declarations import trees
-from ..linting.context import Finding, LintContext
 
 SEVERITY = "warning"
 

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from ...runtime.model import code
 from .. import typed
-from ..linting.context import Finding, LintContext
+from ..analysis.context import Finding, LintContext
 
 SEVERITY = "warning"
 

@@ -6,8 +6,8 @@ Move the line up, or give the repeated effect a `max-power-level:` so that the r
 from collections.abc import Iterator
 from itertools import pairwise
 
-from ..linting.actions import actions
-from ..linting.context import Finding, LintContext
+from ..analysis.actions import actions
+from ..analysis.context import Finding, LintContext
 
 SEVERITY = "warning"
 

@@ -6,8 +6,8 @@ This usually remains after the die was made smaller. Renumber the row, or change
 from collections.abc import Iterator
 
 from ...runtime.model import Band, Table
+from ..analysis.context import Finding, LintContext
 from ..declarations.coverage import can_land, totals
-from ..linting.context import Finding, LintContext
 
 SEVERITY = "warning"
 

@@ -7,8 +7,8 @@ option such as `◆ chill: on hit, > brittle`, or take the condition out of the 
 from collections.abc import Iterator
 
 from ...grammar import syntax as s
+from ..analysis.context import Finding, LintContext
 from ..declarations import trees
-from ..linting.context import Finding, LintContext
 
 SEVERITY = "note"
 

@@ -7,7 +7,7 @@ result, write it with no `let`.
 from collections.abc import Iterator
 
 from ...grammar import syntax as s
-from ..linting.context import Finding, LintContext
+from ..analysis.context import Finding, LintContext
 
 SEVERITY = "warning"
 

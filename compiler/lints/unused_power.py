@@ -13,9 +13,9 @@ from ...runtime.machine.things import Held
 from ...runtime.machine.world import World
 from ...runtime.model import Clause, Effect, Modifier, code
 from .. import typed
+from ..analysis.context import Finding, LintContext
 from ..bodies.scope import aspect_of_held
-from ..context import once
-from ..linting.context import Finding, LintContext
+from ..memo import once
 
 SEVERITY = "warning"
 

@@ -1,7 +1,7 @@
 """From the typed tree to flat instructions. Whatever may wait or change something gets one of its own."""
 
 from collections.abc import Container, Iterator, Mapping
-from typing import Any
+from typing import Any, assert_never
 
 from attrs import evolve
 
@@ -71,7 +71,7 @@ class _Lowering:
         return self.size - 1
 
     def emit(
-        self, kind: type[code.Instruction], *operands: Expr, slot: int | None = None, **more: object
+        self, kind: type[code.Instruction], *operands: Expr, slot: int | None = None, **more: Any
     ) -> int:
         self.instructions.append(kind(self.place, _SCRATCH if slot is None else slot, operands, **more))
         return len(self.instructions) - 1
@@ -128,6 +128,8 @@ class _Lowering:
                 self.block(statement.after)
                 self.emit(code.Jump, target=hear)
                 self.land(hear)
+            case _:
+                assert_never(statement)
 
     def choose(self, statement: typed.If) -> None:
         skip = self.emit(code.Branch, self.value(statement.value), target=0)

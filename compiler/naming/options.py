@@ -3,9 +3,10 @@
 from attrs import Factory, define, evolve
 
 from ...grammar import syntax as s
-from ..context import Context, once
 from ..diagnostics import one_of
 from ..loading.packs import Unit
+from ..memo import once
+from .resolver import Resolver
 from .symbols import Symbol, conflict
 
 
@@ -17,7 +18,7 @@ class Options:
 
 
 @once
-def options_of(context: Context, tag: Symbol) -> Options:
+def options_of(context: Resolver, tag: Symbol) -> Options:
     lines: list[tuple[Unit, s.Option]] = []
     changed: dict[str, tuple[Unit, s.Node]] = {}
     hidden: list[tuple[s.Option, s.Option]] = []
@@ -75,7 +76,7 @@ def _hide(lines: list[tuple[Unit, s.Option]], pack: Unit, new: s.Option) -> list
 
 
 def _change(
-    context: Context,
+    context: Resolver,
     tag: Symbol,
     lines: list[tuple[Unit, s.Option]],
     pack: Unit,

@@ -8,11 +8,12 @@ from itertools import permutations
 from attrs import Factory, define, evolve, frozen
 
 from ...grammar import syntax as s
-from ..context import Context, once
 from ..diagnostics import one_of, with_article
 from ..loading.packs import Unit
+from ..memo import once
 from ..types import NUMBER, THING, UNKNOWN, WRITTEN, Kind, ListOf, Type
 from .growth import Origin, is_released, names_in, origin_of
+from .resolver import Resolver
 from .symbols import Symbol, among, as_ref, conflict
 
 # The settings that say what comes of giving a trait again, each with its words, the default first.
@@ -105,7 +106,7 @@ class Shape:
         return self.settings[name][-1] if name in self.settings else None
 
 
-def resolve_type(context: Context, pack: Unit, node: s.Type) -> Type:
+def resolve_type(context: Resolver, pack: Unit, node: s.Type) -> Type:
     symbols, accept, name = context.symbols, among("kind", "names"), node.name.last.key
     found = symbols.matches(pack, node.name, accept)
     type: Type = UNKNOWN
@@ -121,7 +122,7 @@ def resolve_type(context: Context, pack: Unit, node: s.Type) -> Type:
 
 
 @once
-def parameters_of(context: Context, symbol: Symbol) -> tuple[Parameter, ...]:
+def parameters_of(context: Resolver, symbol: Symbol) -> tuple[Parameter, ...]:
     found: dict[str, Parameter] = {}
     for node in (*symbol.node.keys, *symbol.node.parameters):
         if node.name.key in found:
@@ -132,7 +133,7 @@ def parameters_of(context: Context, symbol: Symbol) -> tuple[Parameter, ...]:
     return (*found.values(), *_kept_parameters(context, symbol))
 
 
-def _kept_parameters(context: Context, symbol: Symbol) -> Iterator[Parameter]:
+def _kept_parameters(context: Resolver, symbol: Symbol) -> Iterator[Parameter]:
     """A replacement may be older than a parameter that the shipped rules pass, so that one is kept."""
     own = (*symbol.node.keys, *symbol.node.parameters)
     kept: set[str] = set()
@@ -157,7 +158,7 @@ def positions_for(reader: Unit, parameters: tuple[Parameter, ...]) -> list[int]:
 
 
 @once
-def _parent(context: Context, symbol: Symbol) -> Symbol | None:
+def _parent(context: Resolver, symbol: Symbol) -> Symbol | None:
     """The kind of a thing, or the kind above a kind."""
     if symbol.key == THING.key:
         return None
@@ -172,7 +173,7 @@ def _parent(context: Context, symbol: Symbol) -> Symbol | None:
 
 
 @once
-def ancestry(context: Context, symbol: Symbol) -> tuple[Symbol, ...]:
+def ancestry(context: Resolver, symbol: Symbol) -> tuple[Symbol, ...]:
     """From `thing` down to `symbol`."""
     line = [symbol]
     while parent := _parent(context, line[-1]):
@@ -186,7 +187,7 @@ def ancestry(context: Context, symbol: Symbol) -> tuple[Symbol, ...]:
 
 
 @once
-def kind_of(context: Context, symbol: Symbol) -> Kind:
+def kind_of(context: Resolver, symbol: Symbol) -> Kind:
     """The type that a kind or a set of names stands for, or the type of a thing or a member."""
     if symbol.owner:
         return kind_of(context, symbol.owner)
@@ -197,13 +198,13 @@ def kind_of(context: Context, symbol: Symbol) -> Kind:
     return parent if parent and symbol.category == "thing" else Kind(symbol.key, symbol.name.key, parent)
 
 
-def is_misdeclared(context: Context, symbol: Symbol) -> bool:
+def is_misdeclared(context: Resolver, symbol: Symbol) -> bool:
     """A thing whose kind could not be found. What is wrong with it follows from that."""
     return symbol.category == "thing" and kind_of(context, symbol) == THING and symbol.word != "thing"
 
 
 @once
-def shape_of(context: Context, symbol: Symbol) -> Shape:
+def shape_of(context: Resolver, symbol: Symbol) -> Shape:
     line = ancestry(context, symbol)
     above = shape_of(context, line[-2]) if len(line) > 1 else Shape(THING)
     shape = Shape(kind_of(context, symbol), dict(above.fields), dict(above.settings), line, dict(above.twins))
@@ -233,7 +234,7 @@ def shape_of(context: Context, symbol: Symbol) -> Shape:
 
 
 def _holding_values(
-    context: Context, shape: Shape, pack: Unit, node: s.Field | s.Property
+    context: Resolver, shape: Shape, pack: Unit, node: s.Field | s.Property
 ) -> tuple[s.Expression, ...]:
     """The values of a line that sets `held` or `keeps`. A field or a type that its pack knows comes first."""
     name, field = node.name.key, shape.field(node.name.key, pack)
@@ -257,12 +258,12 @@ def _kept_fields(symbol: Symbol) -> Iterator[tuple[Unit, s.Field]]:
                 yield pack, line
 
 
-def _restated(context: Context, shape: Shape, name: str, origin: Origin) -> Field | None:
+def _restated(context: Resolver, shape: Shape, name: str, origin: Origin) -> Field | None:
     """The field that is there already, if a second one of its name is about the same thing."""
     return next((old for old in shape.named(name) if not _are_twins(context, old.origin, origin)), None)
 
 
-def _are_twins(context: Context, first: Origin, second: Origin) -> bool:
+def _are_twins(context: Resolver, first: Origin, second: Origin) -> bool:
     """Whether two fields of one name live side by side, as one was written with no knowledge of the other."""
     if second.is_later:
         return not second.pack.knows(first.pack)
@@ -273,14 +274,14 @@ def _are_twins(context: Context, first: Origin, second: Origin) -> bool:
     return is_released(next(kind for kind in kinds if kind.pack.is_shipped))
 
 
-def _key(context: Context, name: str, origin: Origin) -> str:
+def _key(context: Resolver, name: str, origin: Origin) -> str:
     """Of two twins the later one takes another key, so that programs and snapshots find the older by name."""
     is_moved = origin.is_later and origin.pack in _packs_with_twins(context, name)
     return f"{origin.pack.name}.{name}" if is_moved else name
 
 
 @once
-def _packs_with_twins(context: Context, name: str) -> set[Unit]:
+def _packs_with_twins(context: Resolver, name: str) -> set[Unit]:
     return {
         origin.pack
         for first, second in permutations(_origins(context).get(name, ()), 2)
@@ -293,7 +294,7 @@ def _packs_with_twins(context: Context, name: str) -> set[Unit]:
 
 
 @once
-def _origins(context: Context) -> dict[str, list[Origin]]:
+def _origins(context: Resolver) -> dict[str, list[Origin]]:
     """Every place where a field of each name is written."""
     found: dict[str, list[Origin]] = {}
     for symbol in context.symbols.of("kind", "thing"):
@@ -307,7 +308,7 @@ def _is_keyed(node: s.Field | s.Property) -> bool:
     return isinstance(node, s.Property) and isinstance(node.values[0], s.Argument)
 
 
-def _add_field(context: Context, shape: Shape, where: Written, node: s.Field) -> str:
+def _add_field(context: Resolver, shape: Shape, where: Written, node: s.Field) -> str:
     """Gives the field's key."""
     type = resolve_type(context, where.pack, node.type)
     keys = node.keys and context.symbols.find(where.pack, node.keys, among("names"), "set of names")
@@ -350,7 +351,7 @@ def settings_of(kind: Kind) -> tuple[str, ...]:
     )
 
 
-def _set(context: Context, shape: Shape, written: Written, name: s.Name) -> str:
+def _set(context: Resolver, shape: Shape, written: Written, name: s.Name) -> str:
     """Gives the key of the field or the setting."""
     field = shape.field(name.key, written.pack)
     settings = settings_of(shape.kind)
@@ -373,7 +374,7 @@ def _set(context: Context, shape: Shape, written: Written, name: s.Name) -> str:
 
 
 @once
-def named_kind(context: Context, written: Written | None) -> Type:
+def named_kind(context: Resolver, written: Written | None) -> Type:
     """The kind that a `held-by:` or `given-by:` line names."""
     if written is None:
         return THING
@@ -388,16 +389,16 @@ def named_kind(context: Context, written: Written | None) -> Type:
     return kind_of(context, symbol) if symbol else UNKNOWN
 
 
-def shape_of_kind(context: Context, kind: Kind) -> Shape:
+def shape_of_kind(context: Resolver, kind: Kind) -> Shape:
     return Shape(kind) if kind.is_names else shape_of(context, context.symbols.by_key[kind.key])
 
 
-def fields_of(context: Context, kind: Kind) -> dict[str, Field]:
+def fields_of(context: Resolver, kind: Kind) -> dict[str, Field]:
     return shape_of_kind(context, kind).fields
 
 
 @once
-def fields_below(context: Context, kind: Kind) -> dict[str, list[Field]]:
+def fields_below(context: Resolver, kind: Kind) -> dict[str, list[Field]]:
     """The fields that only some things of a kind have, by name."""
     found: dict[str, list[Field]] = {}
     for symbol in context.symbols.of("kind", "thing"):

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from ...compiler.compile import CompileError
-from ...compiler.context import Context, once
+from ...compiler.context import Context
+from ...compiler.memo import once
 from ...compiler.naming.symbols import Symbol
 from ...grammar import syntax as s
 from ...grammar.layout import last_line_under

@@ -7,8 +7,9 @@ from collections.abc import Mapping
 
 from attrs import Factory, frozen
 
-from ...compiler.context import Context, once
+from ...compiler.context import Context
 from ...compiler.loading.packs import plain_text
+from ...compiler.memo import once
 from ...compiler.naming.shapes import kind_of, shape_of
 from ...compiler.naming.symbols import Symbol
 from ...compiler.types import ListOf

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import operator
 from collections.abc import Callable
-from typing import Any
+from typing import Any, assert_never, cast
 
 from ..errors import MAX_LIST_LENGTH, out_of_steps
 from ..model import code
@@ -27,7 +27,8 @@ _FOLDED = frozenset({"list", "joined", "order", "not", "negate"})  # these canno
 
 def link(expr: code.Expr, registry: Registry) -> Closure:
     """The common shapes of each expression get a closure of their own, since every call counts."""
-    match folded(expr, registry):
+    simplest = cast(code.Lowered, folded(expr, registry))
+    match simplest:
         case code.Const(value=value):
             return lambda world, locals: value
         case code.Local(slot=slot):
@@ -35,8 +36,8 @@ def link(expr: code.Expr, registry: Registry) -> Closure:
         case code.Named(operands=operands, key=key):
             template, arguments = registry.templates[key], link_all(operands, registry)
             return lambda world, locals: registry.thing(template, tuple(arguments(world, locals)))
-        case code.Field(operands=(owner,), name=name):
-            return _field(owner, name, registry)
+        case code.Field(operands=operands, name=name):
+            return _field(operands[0], name, registry)
         case code.When(operands=operands):
             return _when(operands, registry)
         case code.Call(operands=operands, key=key):
@@ -64,7 +65,8 @@ def link(expr: code.Expr, registry: Registry) -> Closure:
             return _operation(
                 _FUNCTIONS[operation], tuple(folded(one, registry) for one in operands), registry
             )
-    raise TypeError(f"{expr} should have been lowered to instructions")
+        case _:
+            assert_never(simplest)
 
 
 def folded(expr: code.Expr, registry: Registry) -> code.Expr:

@@ -6,7 +6,7 @@ A negative number hands control back to the machine, with `machine.handed` sayin
 from __future__ import annotations
 
 from functools import partial
-from typing import Any
+from typing import Any, assert_never
 
 from ..errors import Place, RuleError, out_of_steps
 from ..model import MOMENTS, code
@@ -54,30 +54,32 @@ class Routine:
         if isinstance(instruction, code.Jump):
             return _loop(self._skip(instruction.target))
         following = self._skip(at + 1)
+        operands = instruction.operands
         match instruction:
-            case code.Assign(slot=slot, operands=(operand,)):
-                return _assign(slot, operand, registry, following)
-            case code.Branch(operands=(operand,)):
-                return _branch(operand, registry, following, self._skip(instruction.target))
-            case code.Switch(operands=(operand,)):
-                number, targets = (
-                    link(operand, registry),
-                    [self._skip(target) for target in instruction.targets],
-                )
+            case code.Assign():
+                return _assign(instruction.slot, operands[0], registry, following)
+            case code.Branch():
+                return _branch(operands[0], registry, following, self._skip(instruction.target))
+            case code.Switch():
+                number = link(operands[0], registry)
+                targets = [self._skip(target) for target in instruction.targets]
                 return lambda machine, locals: targets[number(machine, locals)]
-            case code.Say(operands=(operand,)) if self.narrated:
-                return _say(link(operand, registry), following)
-            case code.Enter(operands=operands, key=key) if not self.narrated and registry.never_waits(key):
+            case code.Say() if self.narrated:
+                return _say(link(operands[0], registry), following)
+            case code.Say():
+                return lambda machine, locals: following
+            case code.Enter(key=key) if not self.narrated and registry.never_waits(key):
                 return _assign(instruction.slot, code.Call(operands, key), registry, following)
-            case code.Enter(operands=operands):
+            case code.Enter():
                 return _enter(instruction.key, link_all(operands, registry))
-            case code.Hear(operands=operands):
+            case code.Hear():
                 return _hear(instruction.queue, link_all(operands, registry), self._skip(instruction.target))
-            case code.Wait(operands=(operand,)) if may_not_wait(instruction):
-                return _roll_if_any(instruction.slot, link(operand, registry), following)
-            case code.Wait(operands=(operand,)):
-                return _hand_over(operand, registry, WAIT)
-        return lambda machine, locals: following
+            case code.Wait() if may_not_wait(instruction):
+                return _roll_if_any(instruction.slot, link(operands[0], registry), following)
+            case code.Wait():
+                return _hand_over(operands[0], registry, WAIT)
+            case _:
+                assert_never(instruction)
 
 
 def formula(procedure: code.Procedure, registry: Registry) -> Closure:

@@ -89,6 +89,10 @@ class Select(Expr):
     is_any: bool
 
 
+# All that an instruction can hold. The compiler has more sorts of `Expr`, and lowers them to these.
+Lowered = Const | Local | Named | Field | Apply | When | Stat | Call | Select
+
+
 def const(value: Any) -> Const:
     return Const((), value)
 
@@ -105,7 +109,7 @@ NONE, TRUE, FALSE, EMPTY = const(None), const(True), const(False), const(())
 
 
 @frozen(eq=False)
-class Instruction:
+class _Instruction:
     """Works out `operands`, acts on them, and leaves its outcome in the local `slot`."""
 
     place: Place | None
@@ -114,41 +118,41 @@ class Instruction:
 
 
 @frozen(eq=False)
-class Assign(Instruction):
+class Assign(_Instruction):
     pass
 
 
 @frozen(eq=False)
-class Say(Instruction):
+class Say(_Instruction):
     """Skipped when nobody reads the log."""
 
 
 @frozen(eq=False)
-class Jump(Instruction):
+class Jump(_Instruction):
     target: int
 
 
 @frozen(eq=False)
-class Branch(Instruction):
+class Branch(_Instruction):
     """Goes on if the operand is true, else to `target`."""
 
     target: int
 
 
 @frozen(eq=False)
-class Switch(Instruction):
+class Switch(_Instruction):
     """Goes to the target whose number the operand is."""
 
     targets: tuple[int, ...]
 
 
 @frozen(eq=False)
-class Enter(Instruction):
+class Enter(_Instruction):
     key: str
 
 
 @frozen(eq=False)
-class Hear(Instruction):
+class Hear(_Instruction):
     """Enters the next hook in the local `queue` with the operands, or goes to `target` if none is left."""
 
     queue: int
@@ -156,14 +160,16 @@ class Hear(Instruction):
 
 
 @frozen(eq=False)
-class Return(Instruction):
+class Return(_Instruction):
     pass
 
 
 @frozen(eq=False)
-class Wait(Instruction):
+class Wait(_Instruction):
     """Stops for a driver to answer the request that the operand builds."""
 
+
+Instruction = Assign | Say | Jump | Branch | Switch | Enter | Hear | Return | Wait
 
 # The first locals of every hook and modifier. The arguments of its event or stat follow.
 HOLDER, HELD = 0, 1

@@ -12,8 +12,9 @@ from ...runtime.dice.notation import Dice
 from ...runtime.model import code
 from ...runtime.model.code import Expr
 from .. import typed
-from ..context import Context, once
+from ..context import Context
 from ..declarations.coverage import totals
+from ..memo import once
 
 Bounds = tuple[float, float]
 Fact = tuple[Expr, bool]

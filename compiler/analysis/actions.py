@@ -8,7 +8,7 @@ from ...runtime.errors import RuleError
 from ...runtime.machine.things import Thing
 from ...runtime.machine.world import World
 from ...runtime.model import Action, Effect
-from ..context import once
+from ..memo import once
 from ..naming.symbols import Symbol
 from .context import LintContext
 

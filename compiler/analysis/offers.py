@@ -10,9 +10,9 @@ from ...grammar import syntax as s
 from ...grammar.walking import walk
 from ...runtime import model
 from .. import typed
-from ..context import once
 from ..declarations import tags, trees
 from ..loading.packs import Unit
+from ..memo import once
 from ..naming.options import options_of, upgrades_of
 from ..naming.shapes import shape_of
 from ..naming.symbols import Symbol
