@@ -15,7 +15,11 @@ def name_of(answer: Any) -> str:
     return answer.name if isinstance(answer, Answer) else spelled(answer)
 
 
-@lru_cache(maxsize=4096, typed=True)
+def key_of(answer: Any) -> Any:
+    """To keep an answer in a set. `name_of` reads it, and true is not 1 as it is to Python."""
+    return answer if type(answer) is Thing or type(answer) is Answer else name_of(answer)
+
+
 def _spellings(answer: Any) -> tuple[str, ...]:
     """An option also answers to `tag.option`, for when two tags on offer use one name."""
     if isinstance(answer, Thing) and isinstance(option := answer.template.blueprint, Option):
@@ -47,9 +51,14 @@ def find(answers: Sequence[Any], name: str) -> int | None:
     return next((at for each in spellings for at, found in enumerate(each) if wanted in found), None)
 
 
+@lru_cache(maxsize=4096)
 def _fold(name: str) -> str:
     """Case, spaces, quotes and hyphens between words do not matter. A minus sign does."""
     return re.sub(r"(?<=\w)[-‐–]|[\s'’\"]", "", unicodedata.normalize("NFKC", name).casefold())
+
+
+def _without_numbers(name: str) -> str:
+    return re.sub(r"\d+", "0", name)
 
 
 class Script:
@@ -82,11 +91,21 @@ class Script:
     def _note(self, answers: tuple[Any, ...]) -> dict[str, Any]:
         if len(self._offers) > 10_000:
             self._offers.clear()
-        self.seen.update(dict.fromkeys(answers))
+        keys = tuple(map(key_of, answers))
+        self.seen.update(dict.fromkeys(keys))
         offered = {name: answer for answer in reversed(answers) for name in _spellings(answer)}
-        if not isinstance(answers[0], int):  # as keys, 0 and 1 are false and true
+        if keys == answers:  # not numbers or truths, which can be equal and yet have other names
             self._offers[answers] = offered
         return offered
+
+    def may_mean(self, answer: Any) -> bool:
+        """Whether it has this answer's name, or would if the numbers in that were others."""
+        wanted = {_without_numbers(name) for name in (*self._choices, *self._prefer)}
+        return _without_numbers(_fold(name_of(answer))) in wanted
+
+    def fresh(self) -> "Script":
+        """A copy of which nothing has been used."""
+        return Script(self.choices, self.prefer)
 
     def used(self) -> tuple[int, set[int]]:
         return self._reached, self._preferred

@@ -9,7 +9,7 @@ from typing import Any, assert_never, cast
 from ..errors import MAX_LIST_LENGTH, out_of_steps
 from ..model import code
 from .modifiers import modified
-from .operations import OPERATIONS, checked
+from .operations import OPERATIONS, checked, row_finder
 from .primitives import PRIMITIVES
 from .registry import Registry
 from .requests import Decision, Measure, roll_of
@@ -41,8 +41,8 @@ def link(expr: code.Expr, registry: Registry) -> Closure:
         case code.When(operands=operands):
             return _when(operands, registry)
         case code.Call(operands=operands, key=key):
-            formulas, arguments = registry.formulas, link_all(operands, registry)
-            return lambda world, locals: formulas[key](world, arguments(world, locals))
+            arguments = link_all(operands, registry)
+            return lambda world, locals: world.formulas[key](world, arguments(world, locals))
         case code.Stat() as stat:
             return _stat(stat, registry)
         case code.Select() as select:
@@ -198,26 +198,27 @@ def _field(owner: code.Expr, name: str, registry: Registry) -> Closure:
 
 
 def _lookup(rows: Any, table: Closure, key: Closure) -> Closure:
+    find = row_finder(rows)
     found: dict[Any, int] = {}
 
     def lookup(world: World, locals: list[Any]) -> int:
         if (value := key(world, locals)) not in found:
             if len(found) > MAX_LIST_LENGTH:
                 found.clear()
-            found[value] = OPERATIONS["lookup"](rows, table(world, locals), value)
+            found[value] = find(table(world, locals), value)
         return found[value]
 
     return lookup
 
 
 def _stat(expr: code.Stat, registry: Registry) -> Closure:
-    key, formulas = expr.key, registry.formulas
+    key = expr.key
     find, arguments = registry.channels[key].listeners, link_all(expr.operands, registry)
     constant = _constant_result(key, registry)
 
     def stat(world: World, locals: list[Any]) -> Any:
         values = arguments(world, locals)
-        base = constant.value if constant else formulas[key](world, values.copy())
+        base = constant.value if constant else world.formulas[key](world, values.copy())
         return modified(world, base, listeners, values) if (listeners := find(world, values)) else base
 
     return stat

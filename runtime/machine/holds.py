@@ -121,7 +121,9 @@ def traits_of(world: World, holder: Thing, kind: str) -> tuple[Thing, ...]:
     )
 
 
-def holders_of(world: World, trait: Thing) -> tuple[Thing, ...]:
+def holders_of(world: World, trait: Thing | None) -> tuple[Thing, ...]:
+    if trait:
+        world.searched.add(trait.template)
     holders = (holder for holder in world.held if world.find(holder, trait))
     return tuple(sorted(holders, key=lambda holder: holder.order))
 

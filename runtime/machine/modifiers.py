@@ -25,7 +25,7 @@ class Working(NamedTuple):
 
 def modified(world: World, value: Any, listeners: list[Any], arguments: Sequence[Any]) -> Any:
     """A stat's value, from its base: add, multiply, divide, set, and last the floors and ceilings."""
-    formulas = world.registry.formulas
+    formulas = world.formulas
     applied: list[Applied] = []
     holders: dict[int, Thing] = {}
     for modifier, holder, held in listeners:

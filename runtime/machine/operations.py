@@ -1,9 +1,10 @@
 """The functions of values alone that expressions apply: arithmetic, lists, dice and tables."""
 
 import operator
+from bisect import bisect_right
 from collections.abc import Callable
 from fractions import Fraction
-from math import floor
+from math import floor, inf
 from typing import Any
 
 from ..dice import notation
@@ -63,16 +64,27 @@ def _filled(items: tuple[Any, ...]) -> tuple[Any, ...]:
     return items
 
 
-def _lookup(rows: tuple[tuple[Key, ...], ...], table: str, value: Any) -> int:
-    """The number of the row that covers `value`."""
-    wanted: Any = value.template.blueprint.key if isinstance(value, Thing) else value
-    for number, keys in enumerate(rows):
-        for key in keys:
-            if wanted in key if isinstance(key, Band) else wanted == key:
-                return number
-    raise RuleError(
-        "no-row", f"The table `{table}` has nothing for {spelled(value)}", "add a row that covers it"
-    )
+def row_finder(rows: tuple[tuple[Key, ...], ...]) -> Callable[[str, Any], int]:
+    """Gives the number of the row that covers a value. Rows never overlap."""
+    keys = [(key, number) for number, covered in enumerate(rows) for key in covered]
+    named = {key: number for key, number in keys if not isinstance(key, Band)}
+    bands = [
+        (-inf if key.low is None else key.low, number, key) for key, number in keys if isinstance(key, Band)
+    ]
+    bands.sort(key=lambda entry: entry[:2])
+
+    def find(table: str, value: Any) -> int:
+        if bands:
+            _, number, band = bands[bisect_right(bands, (value, inf)) - 1]
+            number = number if value in band else None
+        else:
+            number = named.get(value.template.blueprint.key if isinstance(value, Thing) else value)
+        if number is None:
+            message = f"The table `{table}` has nothing for {spelled(value)}"
+            raise RuleError("no-row", message, "add a row that covers it")
+        return number
+
+    return find
 
 
 def _is_of(thing: Thing | None, kind: str) -> bool:
@@ -160,7 +172,6 @@ OPERATIONS: dict[str, Callable[..., Any]] = {
     "working": equation,
     "cells": lambda columns, *values: Cells(columns, values),
     "cell": lambda cells, column: cells.values[column],
-    "lookup": _lookup,
     "is-of": _is_of,
     "is-like": lambda thing, family: thing is not None and thing.family is family,
     "as-kind": _as_kind,

@@ -5,6 +5,7 @@ from math import sqrt
 from typing import Any
 
 from ..dice.notation import Dice
+from .naming import NamingText
 from .things import Cells, Thing
 
 
@@ -19,6 +20,8 @@ def portable(value: Any) -> Any:
         name = Name(value.name)
         name.order = value.order
         return name
+    if type(value) is NamingText:
+        return str(value)
     if isinstance(value, Cells):
         return Cells(value.columns, portable(value.values))
     return tuple(map(portable, value)) if isinstance(value, tuple) else value

@@ -29,7 +29,8 @@ class Routine:
         self.padding = [None] * (procedure.size - procedure.parameters)
         self.slots = [instruction.slot for instruction in self.instructions]
         self.queues = {one.queue for one in self.instructions if isinstance(one, code.Hear)}
-        self.points: Any = None  # filled in by `state`, if the machine is ever frozen here
+        self.points: Any = None  # filled in by exact odds, if the machine is ever frozen here
+        self._working = self._next_with_work()
         self.start = self._skip(0)
         self.steps = [self._step(at, registry) for at in range(len(self.instructions))]
         if registry.reached is not None:
@@ -38,14 +39,16 @@ class Routine:
 
     def _skip(self, at: int) -> int:
         """The first instruction from `at` that has work to do."""
-        while True:
-            instruction = self.instructions[at]
+        return self._working[at]
+
+    def _next_with_work(self) -> list[int]:
+        working = list(range(len(self.instructions) + 1))
+        for at, instruction in reversed(list(enumerate(self.instructions))):
             if isinstance(instruction, code.Jump) and instruction.target > at:
-                at = instruction.target
+                working[at] = working[instruction.target]
             elif isinstance(instruction, code.Say) and not self.narrated:
-                at += 1
-            else:
-                return at
+                working[at] = working[at + 1]
+        return working
 
     def _step(self, at: int, registry: Registry) -> Closure:
         instruction = self.instructions[at]
@@ -106,7 +109,7 @@ def formula(procedure: code.Procedure, registry: Registry) -> Closure:
                 following = steps[at](world, locals)
                 if following == ENTER:
                     key, arguments = world.handed
-                    locals[routine.slots[at]] = registry.formulas[key](world, arguments)
+                    locals[routine.slots[at]] = world.formulas[key](world, arguments)
                     following = routine.resume[at]
         except RuleError as error:
             error.place = error.place or procedure.instructions[at].place

@@ -28,6 +28,7 @@ class Template:
         for clause in blueprint.clauses:
             self.clauses.setdefault(clause.channel, []).append(clause)
         self.things: dict[tuple[Any, ...], Thing] = {}
+        self.name_read_at = 0  # when the number of one of its `new` things last mattered; see `naming`
 
 
 class Thing:

@@ -4,6 +4,7 @@ from typing import Any
 
 from ..errors import MAX_TEXT_LENGTH, past_limit
 from ..model import BUILT_IN, Condition, Obstacle
+from .naming import NamingText, marked
 from .things import Cells, Thing, spelled
 from .world import World
 
@@ -34,12 +35,19 @@ def worded(world: World, value: Any) -> str:
         return _thing(world, value)
     if isinstance(value, tuple) and not isinstance(value, Cells):
         *most, last = [worded(world, item) for item in value] or ["none"]
-        return f"{', '.join(most)} and {last}" if most else last
-    return spelled(value)
+        return _joined([_joined(most, ", "), last], " and ") if most else last
+    if isinstance(value, Cells):
+        return marked(spelled(value), value)
+    return value if type(value) is NamingText else spelled(value)
+
+
+def _joined(words: list[str], between: str = "") -> str:
+    whole = between.join(words)
+    return marked(whole, words) if NamingText in map(type, words) else whole
 
 
 def text(world: World, *parts: Any) -> str:
-    joined = "".join([part if type(part) is str else worded(world, part) for part in parts])
+    joined = _joined([part if type(part) is str else worded(world, part) for part in parts])
     if len(joined) > MAX_TEXT_LENGTH:
         raise past_limit("This text is too long", f"{MAX_TEXT_LENGTH:,} characters")
     return joined
@@ -62,12 +70,13 @@ def _thing(world: World, thing: Thing) -> str:
     if blueprint.reads and len(thing.arguments) == len(blueprint.parameters):
         return world.work_out(blueprint.reads, thing)
     if thing.arguments:
-        return (
-            f"{blueprint.name.replace('-', ' ')} ({', '.join(worded(world, one) for one in thing.arguments)})"
-        )
+        arguments = _joined([worded(world, argument) for argument in thing.arguments], ", ")
+        return _joined([blueprint.name.replace("-", " "), " (", arguments, ")"])
     is_compound = isinstance(blueprint, Condition) and thing.name.count("-") == 1  # flat-footed
     name = thing.name if is_compound else thing.name.replace("-", " ")
+    if thing.serial:
+        return name if world.log else marked(name, thing)
     if blueprint.index is not None or thing.template.kinds & _NO_ARTICLE:
         return name
     # `creature ogre` is "the ogre", `hero Mira` is "Mira", and `new ogre` is "ogre 1".
-    return f"the {name}" if name[0].islower() and name.isascii() and not thing.serial else name
+    return f"the {name}" if name[0].islower() and name.isascii() else name

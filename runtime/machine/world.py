@@ -16,7 +16,18 @@ from .things import Held, Template, Thing, incomplete
 class World:
     """The values in its three maps are immutable, so a copy of the maps is a copy of the world."""
 
-    __slots__ = ("fuel", "handed", "held", "log", "made", "records", "registry", "skips")
+    __slots__ = (
+        "formulas",
+        "fuel",
+        "handed",
+        "held",
+        "log",
+        "made",
+        "records",
+        "registry",
+        "searched",
+        "skips",
+    )
 
     def __init__(self, registry: Registry, log: Log | None = None) -> None:
         self.registry = registry
@@ -26,7 +37,10 @@ class World:
         self.records: dict[Thing, Any] = {}  # fields, for the things that are not as declared
         self.held: dict[Thing, tuple[Held, ...]] = {}  # in the order of the traits, and never empty
         self.made: dict[Template, int] = {}  # how many `new` things there are
-        self.skips: Callable[[str], bool] | None = None  # the number fields that need not be kept up
+        # Exact odds leave out what a question never looks at, and learn what it does through these three.
+        self.formulas = registry.formulas
+        self.searched: set[str | Template] = set()  # the kinds listed, and the traits whose holders were
+        self.skips: Callable[[str, int], bool] | None = None  # whether a number field need not be changed
 
     def refuel(self) -> None:
         self.fuel = MAX_STEPS
@@ -39,7 +53,7 @@ class World:
     def work_out(self, formula: Formula, *arguments: Any) -> Any:
         if isinstance(formula, Const):
             return formula.value
-        return self.registry.formulas[formula](self, [*arguments])
+        return self.formulas[formula](self, [*arguments])
 
     def get(self, thing: Thing, name: str) -> Any:
         try:
@@ -53,20 +67,20 @@ class World:
         except (AttributeError, KeyError):
             raise no_field(thing, name) from None
         followers = self.registry.bounded_by[thing.template].get(name, ())
-        if self.skips and type(value) is int and not followers and not spec.keys and self.skips(name):
-            return
         if type(thing.initial) is Blank and not thing.serial:
             thing.initial = thing.initial.filled()
         record = list(self.records.get(thing, thing.initial))
         slot = thing.slots[name]
         if type(value) is not int or spec.low or spec.high:
             value = self.clamp(thing, spec, value)
+        if self.skips and type(value) is int and not followers and not spec.keys and self.skips(name, value):
+            return
         if spec.keys:
             index = index_of(key)
             value = (*record[slot][:index], value, *record[slot][index + 1 :])
         record[slot] = value
         self.records[thing] = changed = tuple(record)
-        if changed == thing.initial:  # so that equal worlds have equal maps
+        if changed == thing.initial and not thing.serial:  # so that equal worlds have equal maps
             del self.records[thing]
         for follower in followers:
             self._reclamp(thing, follower)
@@ -107,6 +121,7 @@ class World:
 
     def every(self, kind: str) -> tuple[Thing, ...]:
         """The declared things of a kind and the new ones, by name and then by number."""
+        self.searched.add(kind)
         things = self.registry.declared(kind)
         made = [
             self.registry.thing(template, (), serial)

@@ -253,4 +253,4 @@ class Program:
     clauses: tuple[Clause, ...]  # those at the top level, which no one holds
     procedures: Mapping[str, Procedure]
     examples: tuple[Example, ...]
-    listed_kinds: Set[str]  # those that some `every` lists, whose things are never out of reach
+    listed_kinds: Set[str]  # those that some `every` lists

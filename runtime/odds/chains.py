@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from math import gcd
 from typing import NamedTuple
 
-from .graph import Chance, Choice, Node
+from .nodes import Chance, Choice, Node
 
 # Past this, whole numbers cost more than a fraction that nobody can read is worth, and they are rounded.
 _MOST_BITS = 8_000
@@ -156,14 +156,14 @@ class _River:
 
     def pass_round(self, rows: dict[int, Chance]) -> bool:
         """The commonest loop, two sides that miss in turn, by formula. False if this is not such a loop."""
-        (first, one), (second, other) = rows.items()
-        if len(one.targets) != 2 or len(other.targets) != 2 or len({*one.targets, *other.targets}) != 4:
+        (first, mine), (second, other) = rows.items()
+        if len(mine.targets) != 2 or len(other.targets) != 2 or len({*mine.targets, *other.targets}) != 4:
             return False
-        at, back = one.targets.index(second), other.targets.index(first)
-        onward, out = one.weights[at], one.weights[1 - at]
+        at, back = mine.targets.index(second), other.targets.index(first)
+        onward, out = mine.weights[at], mine.weights[1 - at]
         weights = (other.weights[1 - back] * onward, out * other.denominator)
         self.pass_on(second, other)
-        self.pass_on(first, Chance((other.targets[1 - back], one.targets[1 - at]), weights, sum(weights)))
+        self.pass_on(first, Chance((other.targets[1 - back], mine.targets[1 - at]), weights, sum(weights)))
         return True
 
     def _grow(self, factor: int) -> None:

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from fractions import Fraction
+from math import inf
 from operator import methodcaller
 from typing import Any
 
-from attrs import frozen
+from attrs import Factory, define, frozen
 
 from ..errors import RuleError
 from ..machine import outcomes
@@ -17,13 +18,19 @@ from ..machine.game import Game
 from ..machine.interpreter import Machine
 from ..machine.requests import Decision, Done, Measure, Request
 from .chains import Flow, flow
-from .graph import CUT, STATES, Chance, Choice, Graph, Node
+from .graph import STATES, Graph
+from .headcount import may_pass_limit
+from .nodes import CUT, Chance, Choice, Node
 from .relevance import Relevance, Stale
+from .renumbering import Renumbering, followed_by
 from .strategy import Strategy
 
 MOST_UNRESOLVED = 1e-9
 
 _FIRST_CUT = 1e-13
+
+# A refusal is this many times worse than the gap between the best result and the worst.
+_SHUNNED = 1 << 64
 
 
 @frozen
@@ -75,12 +82,13 @@ def odds(
 ) -> Odds:
     """`start` is a procedure's key, or sets a machine going.
 
-    `best` picks out the decisions that are answered to get the highest mean. `progress` is told the number
-    of states now and then, and stops the work by returning True.
+    `best` picks out the decisions that are answered to get the highest mean, and must treat the `new` things
+    of one template alike. `progress` is told the number of states now and then, and stops the work by
+    returning True.
     """
     opening = methodcaller("start", start) if isinstance(start, str) else start
     with suppress(MemoryError):  # its traceback holds the graph, which is freed on leaving this block
-        return _odds(game, opening, script, budget, best, position, progress)
+        return _Question(game, opening, script, budget, best, position, progress).answer()
     help = "use `simulate`, or ask about a smaller scene"
     raise RuleError("too-big", "This is too big for exact odds: it needs more memory than there is", help)
 
@@ -89,47 +97,69 @@ class _Stopped(Exception):
     """The caller wants what there is so far."""
 
 
-def _odds(
-    game: Game,
-    opening: Callable[[Machine], Request],
-    script: Script,
-    budget: int,
-    best: Callable[[Decision], bool] | None,
-    position: int,
-    progress: Callable[[int], bool] | None,
-) -> Odds:
-    tail, relevance, is_stopped = _FIRST_CUT, Relevance(game), False
+@define
+class _Question:
+    """It is tried again for as long as something that an attempt left out turns out to matter."""
 
-    def check(states: int) -> None:
-        nonlocal is_stopped
-        relevance.check()
-        if is_stopped := is_stopped or bool(progress and progress(states)):
-            raise _Stopped
+    game: Game
+    opening: Callable[[Machine], Request]
+    script: Script
+    budget: int
+    best: Callable[[Decision], bool] | None
+    position: int
+    progress: Callable[[int], bool] | None
+    is_stopped: bool = False
+    relevance: Relevance = Factory(lambda self: Relevance(self.game), takes_self=True)
+    renumbering: Renumbering = Factory(lambda self: Renumbering(self.game), takes_self=True)
 
-    while True:
-        machine = Machine(game)
-        machine.skips = relevance.skips
-        graph = Graph(machine, script, budget, tail, best, check)
-        try:
+    def answer(self) -> Odds:
+        tail = _FIRST_CUT
+        while True:
+            graph = self._graph(tail)
             try:
-                found = _solve_or_stop(graph, graph.begin(opening, position))
-            finally:
-                relevance.check()
-        except Stale:
-            relevance.start_again()
-            continue
+                found = self._attempt(graph)
+            except Stale:
+                self.relevance.start_again()
+                self.renumbering.start_again()
+                continue
+            if found.is_stopped or found.unresolved <= MOST_UNRESOLVED:
+                self.script.add_used(*graph.script.used())
+                self.script.seen |= graph.script.seen
+                return found
+            if tail < 1e-20:
+                raise graph.too_big()
+            tail *= 1e-4  # so many dice exploded that their tails added up
+
+    def _graph(self, tail: float) -> Graph:
+        machine = Machine(self.game)
+        machine.searched = self.renumbering.searched
+        self.relevance.watch(machine)
+        # A stale attempt may use answers that no run does.
+        script = self.script.fresh()
+        return Graph(machine, self.renumbering, script, self.budget, tail, self.best, self._pause)
+
+    def _attempt(self, graph: Graph) -> Odds:
+        try:
+            found = _solve_or_stop(graph, graph.begin(self.opening, self.position))
         except OverflowError:
+            self._check()
             raise graph.too_big() from None
         except RuleError as error:
-            if error.code == "too-big" or not relevance.skipped:
-                raise
-            relevance.start_again(with_all=True)  # so that the error is one that play can meet
-            continue
-        if found.is_stopped or found.unresolved <= MOST_UNRESOLVED:
-            return found
-        if tail < 1e-20:
-            raise graph.too_big()
-        tail *= 1e-4  # so many dice exploded that their tails added up
+            self.renumbering.pin_those_in(error)
+            self._check()
+            raise
+        self._check()
+        return found
+
+    def _check(self) -> None:
+        self.relevance.check()
+        self.renumbering.check()
+
+    def _pause(self, states: int) -> None:
+        self._check()
+        self.is_stopped = self.is_stopped or bool(self.progress and self.progress(states))
+        if self.is_stopped:
+            raise _Stopped
 
 
 def measure(machine: Machine, request: Measure, script: Script, position: int) -> Odds:
@@ -142,7 +172,7 @@ def _solve_or_stop(graph: Graph, start: int) -> Odds:
     with suppress(_Stopped):
         return _solve(graph, start)
     nodes = graph.nodes
-    chain = _best(nodes, start).chain() if graph.opens else nodes
+    chain = _best(nodes, start, is_rough=True).chain() if graph.opens else nodes
     return _gathered(graph, nodes, flow(chain, start, exactly=False), (), is_stopped=True)
 
 
@@ -161,15 +191,14 @@ def _solve(graph: Graph, start: int) -> Odds:
         if graph.opens:
             is_enough = (
                 not unexplored
-                or Strategy(nodes, start, unexplored.__contains__, 0).values[start] < MOST_UNRESOLVED / 2
+                or Strategy(nodes, start, unexplored.__contains__, 0).mean(start) < MOST_UNRESOLVED / 2
             )
             if is_enough:
-                strategy = _best(nodes, start)
-                return _gathered(
-                    graph,
-                    nodes,
-                    flow(strategy.chain(), start, exactly=not graph.has_tail),
-                    _openings(strategy, start),
+                strategy = _best(nodes, start, is_rough=graph.has_tail or bool(unexplored))
+                chain = strategy.chain()
+                found = flow(chain, start, exactly=not graph.has_tail)
+                return _counted(
+                    graph, chain, start, _gathered(graph, nodes, found, _openings(graph, strategy, start))
                 )
         else:
             found = flow(nodes, start, exactly=not graph.has_tail and not unexplored)
@@ -177,51 +206,61 @@ def _solve(graph: Graph, start: int) -> Odds:
                 sum(found.masses.get(number, 0) for number in unexplored) / found.denominator
                 < MOST_UNRESOLVED / 2
             ):
-                return _gathered(graph, nodes, found, ())
+                return _counted(graph, nodes, start, _gathered(graph, nodes, found, ()))
             for number in unexplored:
                 graph.likelihood[number] = found.masses.get(number, 0) / found.denominator
         least /= 100
+
+
+def _counted(graph: Graph, chain: Sequence[Node], start: int, found: Odds) -> Odds:
+    if graph.renumbering.renumbered and may_pass_limit(chain, start, graph.made, graph.made_at_start):
+        graph.renumbering.pin_all()
+    return found
 
 
 def _is_past_a_limit(node: Node) -> bool:
     return isinstance(node, RuleError) and node.code in ("limit", "never-ends")
 
 
-def _best(nodes: Sequence[Node], start: int) -> Strategy:
+def _best(nodes: Sequence[Node], start: int, *, is_rough: bool) -> Strategy:
     results = [node.result for node in nodes if isinstance(node, Done)]
     for node in nodes:
         if isinstance(node, RuleError) and node.code != "refused" and not _is_past_a_limit(node):
             raise node
     lowest = min(results, default=0)
-    shunned = lowest - 1e9 * (max(results, default=0) - lowest + 1)
+    shunned = lowest - _SHUNNED * (max(results, default=0) - lowest + 1)
 
-    def worth(number: int) -> float:
+    def worth(number: int) -> int:
         node = nodes[number]
-        return (
-            float(node.result)
-            if isinstance(node, Done)
-            else lowest
-            if node is None or _is_past_a_limit(node)
-            else shunned
-        )
+        if isinstance(node, Done):
+            return node.result
+        return lowest if node is None or _is_past_a_limit(node) else shunned
 
-    return Strategy(nodes, start, worth, shunned)
+    return Strategy(nodes, start, worth, shunned, is_rough=is_rough)
 
 
-def _openings(strategy: Strategy, start: int) -> tuple[Opening, ...]:
+def _openings(graph: Graph, strategy: Strategy, start: int) -> tuple[Opening, ...]:
     nodes, first = strategy.nodes, strategy.nodes[start]
     if not isinstance(first, Choice):
         return ()
     lowest = min((node.result for node in nodes if isinstance(node, Done)), default=0)
-    found = []
-    for answer, target in zip(first.decision.answers, first.targets, strict=True):
-        names, value, seen = [name_of(answer)], strategy.values[target], {start}
-        while isinstance(node := nodes[target], Choice) and target not in seen:
+
+    def names(pick: int) -> Iterator[str]:
+        # Other answers can lead to the same states with other numbers, so these are worked out on the way.
+        node, numbering, seen = first, graph.numbering_at_start, {start}
+        while True:
+            yield name_of(graph.renumbering.as_in_the_run(node.answers[pick], numbering))
+            target, numbering = node.targets[pick], followed_by(numbering, node.steps[pick])
+            if target in seen or not isinstance(node := nodes[target], Choice):
+                return
             seen.add(target)
-            names.append(name_of(node.decision.answers[strategy.picks[target]]))
-            target = node.targets[strategy.picks[target]]
-        found.append(Opening(tuple(names), value if value >= lowest - 1e-6 else None))
-    return tuple(sorted(found, key=lambda one: float("inf") if one.mean is None else -round(one.mean, 10)))
+            pick = strategy.picks[target]
+
+    found = [
+        Opening(tuple(names(pick)), mean if (mean := strategy.mean(target)) >= lowest - 1e-6 else None)
+        for pick, target in enumerate(first.targets)
+    ]
+    return tuple(sorted(found, key=lambda opening: inf if opening.mean is None else -round(opening.mean, 10)))
 
 
 def _gathered(

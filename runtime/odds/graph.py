@@ -3,44 +3,30 @@
 from collections import defaultdict, deque
 from collections.abc import Callable, Sequence
 from itertools import count
-from typing import Any, NamedTuple
+from typing import Any
 
 from ..dice.distributions import Distribution, distribution
 from ..errors import MAX_STEPS, RuleError
-from ..machine.answers import Script
+from ..machine import naming
+from ..machine.answers import Script, key_of
 from ..machine.interpreter import Machine
 from ..machine.outcomes import portable
 from ..machine.requests import Decision, Done, Measure, Request, Roll
 from .grouping import Grouper, Plan, plan_of
+from .nodes import CUT, Chance, Choice, Made, Node
+from .renumbering import UNCHANGED, Numbering, Renumbering, followed_by
 from .states import Freezer, Point, State
 
 STATES = 200_000
 
 # States differ a lot in cost, so the budget also bounds the work, in units of about a microsecond.
 _WORK_A_STATE = 40
-
 _WORK_A_CHECK = 20_000
 
-CUT = 0  # the node for the tail of exploding dice
-
-
-class Chance(NamedTuple):
-    targets: Sequence[int]
-    weights: Sequence[int]
-    denominator: int
-
-
-class Choice(NamedTuple):
-    targets: Sequence[int]
-    decision: Decision
-
-
-# A node that is not explored yet is None, and one where a rule failed is its error.
-Node = Chance | Choice | Done | RuleError | None
-
-# Where the machine stops: its request, the scripted choices used, and its state, top frame apart.
-# The request counts, since `roll (n)d6` can be the last use of `n`.
-Stop = tuple[Any, int, State, Any]
+# Where the machine stops: the roll or the answers on offer, the scripted choices used, its state with the top
+# frame apart, and the numbers that its things have in the first run that got there.
+# The roll counts, since `roll (n)d6` can be the last use of `n`.
+Stop = tuple[Roll | tuple[Any, ...], int, State, Any, Numbering]
 
 
 class Graph:
@@ -52,6 +38,7 @@ class Graph:
     def __init__(
         self,
         machine: Machine,
+        renumbering: Renumbering,
         script: Script,
         budget: int,
         tail: float,
@@ -59,6 +46,7 @@ class Graph:
         check: Callable[[int], None],
     ) -> None:
         self.machine = machine
+        self.renumbering = renumbering
         self.script = script
         self.budget = budget
         self.tail = tail
@@ -70,9 +58,13 @@ class Graph:
         self.points: dict[int, Point] = {}
         self.work = 0
         self.has_tail = False
-        self._next_check = 0
         self.defaulted: dict[Any, None] = {}  # the default answers that were taken
-        self._freezer = Freezer(machine)
+        self.made: dict[int, Made] = {}  # for the nodes whose steps make things
+        self.made_at_start = 0
+        self.numbering_at_start = UNCHANGED
+        self._step = UNCHANGED  # how things were renumbered on the way to the last stop
+        self._next_check = 0
+        self._freezer = Freezer(machine, renumbering)
         self._ends: dict[Any, int] = {}  # the nodes for results and errors
         # The nodes for stops: by all but the top frame, which is all that most rolls change, and then by it.
         self._stops: defaultdict[tuple[Any, int, State], dict[Any, int]] = defaultdict(dict)
@@ -86,7 +78,8 @@ class Graph:
         return len(self.nodes) - 1
 
     def begin(self, opening: Callable[[Machine], Request], position: int) -> int:
-        start = self._follow(opening, self.machine, position)
+        start = self._follow(opening, self.machine, position, UNCHANGED)
+        self.made_at_start, self.numbering_at_start = self._freezer.most_made, self._step
         self.likelihood[start] = 1.0
         return start
 
@@ -108,7 +101,8 @@ class Graph:
                     raise self.too_big()
                 if self.work > self._next_check:
                     self._check()
-                self._expand(number, *self.waiting.pop(number))
+                self._expand(number, *self.waiting[number])
+                del self.waiting[number]
                 if stop and self.work > stop:
                     return
 
@@ -122,7 +116,7 @@ class Graph:
             error = RuleError(
                 "never-ends", f"This never seems to end: none of {self.states:,} states has a result", help
             )
-            _, _, below, frame = next(iter(self.waiting.values()))
+            _, _, below, frame, _ = next(iter(self.waiting.values()))
             self._freezer.thaw((*below, frame))
             return self.machine.located(error)
         message = f"This is too big for exact odds: it needs more than the budget of {self.budget:,} states"
@@ -137,11 +131,14 @@ class Graph:
                 depths[target] = depths[target] or depths[number] + 1
         return max(depths) > 1_000
 
-    def _expand(self, number: int, request: Roll | Decision, position: int, below: State, frame: Any) -> None:
+    def _expand(
+        self, number: int, request: Any, position: int, below: State, frame: Any, numbering: Numbering
+    ) -> None:
         state = (*below, frame)
         self.points[number] = frame[0]
-        if isinstance(request, Decision):
-            plan, denominator, lost = plan_of(request.answers, [1] * len(request.answers), 1), 1, 0
+        is_choice = isinstance(request, tuple)
+        if is_choice:
+            plan, denominator, lost = plan_of(request, [1] * len(request), 1), 1, 0
         else:
             whole, lost = self._distributions.get(request) or self._distribution(request, state)
             if frame[0].hands_back and all(under[0].hands_back for under in below[1:]):
@@ -150,29 +147,38 @@ class Graph:
             plan = self._planned(state, whole) or self._unmerged.get(request)
             plan, denominator = plan or self._unmerged.setdefault(request, plan_of(*whole)), whole.denominator
         likelihood, following, frames = self.likelihood, None, {}
-        targets, mine = [], likelihood[number]
+        targets, steps, mine = [], [], likelihood[number]
         for value, chance, shortcut in plan.steps:
             if shortcut:
                 roll, written, pick = shortcut
                 if roll is not following:
                     following, frames = roll, self._stops[roll, position, below]
                 top = pick(frame + written)
-                target = frames.get(top) or self._wait(frames, (roll, position, below, top))
+                target = frames.get(top) or self._wait(frames, (roll, position, below, top, numbering))
             else:
                 self._freezer.thaw(state)
-                target = self._follow(self.machine.advance, value, position)
+                target = self._follow(self.machine.advance, value, position, numbering)
+                if is_choice:
+                    steps.append(self._step)
+                if self.machine.made:
+                    self._count_made(number, chance)
                 if self.work > self._next_check:
                     if self.work > self.budget * _WORK_A_STATE * 2:
-                        self.waiting[number] = request, position, below, frame
                         raise self.too_big()
                     self._check()
             targets.append(target)
             likelihood[target] += mine * chance
         self.work += len(targets) * len(below) + 3
-        if isinstance(request, Decision):
-            self.nodes[number] = Choice(tuple(targets), request)
+        if is_choice:
+            self.nodes[number] = Choice(tuple(targets), request, tuple(steps))
         else:
             self.nodes[number] = _chance(targets, plan.weights, denominator, lost)
+
+    def _count_made(self, number: int, chance: float) -> None:
+        if count := self._freezer.most_made:
+            most, mean = self.made.get(number, (0, 0.0))
+            most = max(most, count)
+            self.made[number] = Made(most, min(mean + chance * count, most))
 
     def _results(self, whole: Distribution) -> list[int]:
         """The nodes for a roll that is itself the result. Totals are many, so they are added in one go."""
@@ -185,7 +191,9 @@ class Graph:
 
     def _planned(self, state: State, whole: Distribution) -> Plan | None:
         frame = state[-1]
-        grouper = self._groupers.get(frame[0]) or self._groupers.setdefault(frame[0], Grouper(frame[0]))
+        grouper = self._groupers.get(frame[0]) or self._groupers.setdefault(
+            frame[0], Grouper(frame[0], len(whole.values))
+        )
         if (plan := grouper.known.get((id(whole), grouper.read(frame)))) or not grouper.patience:
             return plan
         self._freezer.thaw(state)
@@ -205,20 +213,14 @@ class Graph:
         self._distributions[request] = found = whole, lost
         return found
 
-    def _follow(self, step: Callable[[Any], Request], value: Any, position: int) -> int:
+    def _follow(self, step: Callable[[Any], Request], value: Any, position: int, numbering: Numbering) -> int:
         """Run on to the next roll, open decision or end, and give its node."""
         machine = self.machine
         machine.fuel = MAX_STEPS
         try:
             request = step(value)
-            while type(request) is Decision:
-                if scripted := self.script.answer(request, position):
-                    value, position = scripted
-                elif self.opens and self.opens(request):
-                    break
-                else:
-                    value = request.answers[0]
-                    self.defaulted[value] = None
+            while type(request) is Decision and (answer := self._answer(request, position, numbering)):
+                value, position = answer
                 request = machine.advance(value)
         except RuleError as error:
             if machine.fuel < 0:
@@ -229,23 +231,45 @@ class Graph:
             self.work += 3 + 4 * (MAX_STEPS - machine.fuel)
             return self._result(request.result)
         assert not isinstance(request, Measure)
-        state = self._freezer.freeze()
+        # Once a decision is known to be open, who is asked, and in what words, makes no difference.
+        asked, state, self._step = self._freezer.freeze(
+            request.answers if type(request) is Decision else request
+        )
         if type(request) is Roll:
             state = _without_hand_backs(state)
         self.work += 2 * len(state) + 4 * (MAX_STEPS - machine.fuel) + 20 * len(machine.made)
-        frames = self._stops[request, position, state[:-1]]
-        return frames.get(state[-1]) or self._wait(frames, (request, position, state[:-1], state[-1]))
+        frames = self._stops[asked, position, state[:-1]]
+        return frames.get(state[-1]) or self._wait(
+            frames, (asked, position, state[:-1], state[-1], followed_by(numbering, self._step))
+        )
+
+    def _answer(self, decision: Decision, position: int, numbering: Numbering) -> tuple[Any, int] | None:
+        """None if it is left open. Whatever reports an answer gets it under the name that it has in a run."""
+        script, shown = self.script, self.renumbering.as_in_the_run(decision, numbering)
+        if self.machine.made and (script.choices or script.prefer):
+            numbered = (answer for answer in decision.answers if any(naming.templates_in(answer)))
+            naming.note_read([answer for answer in numbered if script.may_mean(answer)])
+        if scripted := script.answer(shown, position):
+            answer, position = scripted
+            return answer if shown is decision else decision.answers[shown.answers.index(answer)], position
+        if self.opens and self.opens(shown):
+            return None
+        self.defaulted[key_of(shown.answers[0])] = None
+        return decision.answers[0], position
 
     def _result(self, value: Any) -> int:
         if self.opens and not isinstance(value, int):
             help = "ask for a number, or for something true or false, such as `attack(Mira, ogre) is hit`"
             raise RuleError("wrong-type", "Best play needs a result that can be higher or lower", help)
-        result = value if type(value) is int else portable(value)
-        key = result if type(result) is int else (type(result), result)  # so that true is not 1
+        if type(value) is int:
+            return self._ends.get(value) or self._node(value, Done(value))
+        naming.note_read(value)
+        result = portable(value)
+        key = type(result), result  # so that true is not 1
         return self._ends.get(key) or self._node(key, Done(result))
 
     def _wait(self, frames: dict[Any, int], stop: Stop) -> int:
-        frames[stop[-1]] = number = len(self.nodes)
+        frames[stop[3]] = number = len(self.nodes)
         self.nodes.append(None)
         self.likelihood.append(0.0)
         self.waiting[number] = stop

@@ -5,23 +5,30 @@ arrive at the same instruction with the same live locals have the same future, s
 one d20 that hits does. Where that instruction is the next roll, the next state is already known.
 """
 
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 from ..dice.distributions import Distribution
 from ..errors import MAX_STEPS, RuleError
 from ..machine.interpreter import Machine
+from ..machine.naming import NamingText
 from ..machine.operations import OPERATIONS
-from ..machine.requests import Roll
+from ..machine.registry import Lazy
+from ..machine.requests import Decision, Roll
 from ..machine.steps import WAIT, may_not_wait
 from ..model import code
-from .states import Point, liveness, picker, points, slots_read, successors
+from .liveness import slots_read, successors
+from .states import WIDE, Point, picker, points, reader
 
 _UNREAD: Any = object()
 
 # Looking ahead costs a little for each result, so it is given up where it keeps gaining nothing.
 _PATIENCE = 8
 _MOST_REMEMBERED = 4_096
+
+# How many instructions it looks at for each result, or each roll of a long rule would read all the rest.
+_REACH = 16
 
 
 class Shortcut(NamedTuple):
@@ -47,7 +54,7 @@ def plan_of(values: Sequence[Any], weights: Sequence[int], denominator: int, sho
 class Grouper:
     """For the rolls that are made at one point of a routine."""
 
-    def __init__(self, point: Point) -> None:
+    def __init__(self, point: Point, results: int) -> None:
         self.point = point
         self.routine = routine = point.routine
         self.start = routine.resume[point.at]
@@ -55,18 +62,26 @@ class Grouper:
         pending = [point.at + 1]
         for at in pending:
             instruction = routine.instructions[at]
+            if len(self.reach) > _REACH * (results + 4):
+                break
             if at not in self.reach and _only_calculates(instruction):
                 self.reach.add(at)
                 is_stop = isinstance(instruction, code.Wait) and not may_not_wait(instruction)
                 pending += () if is_stop else successors(instruction, at)
-        tried = [one for at in self.reach if not isinstance(one := routine.instructions[at], code.Say)]
-        self.reads = sorted({slot for one in tried for slot in slots_read(one)} & set(point.live))
+        tried = [routine.instructions[at] for at in self.reach]
+        tried = [instruction for instruction in tried if not isinstance(instruction, code.Say)]
+        self.reads = sorted(
+            {slot for instruction in tried for slot in slots_read(instruction)} & set(point.live)
+        )
         self.places = {slot: place for place, slot in enumerate(point.live, 1)}
         self.read = picker([self.places[slot] for slot in self.reads])
         self.needs_world = not all(
-            _is_arithmetic(part) for one in tried for operand in one.operands for part in operand.walk()
+            _is_arithmetic(part)
+            for instruction in tried
+            for operand in instruction.operands
+            for part in operand.walk()
         )
-        self.live = [picker(sorted(live)) for live in liveness(routine)[0]]
+        self.live = Lazy[int, Any](lambda at: reader(routine, sorted(points(routine).liveness.before(at))))
         self.patience = _PATIENCE if self.start in self.reach else 0
         self.known: dict[Any, Plan] = {}
 
@@ -85,7 +100,8 @@ class Grouper:
         return plan
 
     def _try_out(self, machine: Machine, given: Sequence[Any], whole: Distribution) -> Plan:
-        before = [_UNREAD] * self.routine.procedure.size
+        size = self.routine.procedure.size
+        before: Any = [_UNREAD] * size if size <= WIDE else defaultdict(lambda: _UNREAD)
         for slot, value in zip(self.reads, given, strict=True):
             before[slot] = value
         steps, reach, slot = self.routine.steps, self.reach, self.routine.slots[self.point.at]
@@ -96,10 +112,15 @@ class Grouper:
             locals[slot] = value
             while at in reach:
                 last, at = at, steps[at](machine, locals)
-            if at == WAIT:
-                future = (last, machine.handed, *points(self.routine)[last].read(locals))
+            handed = machine.handed
+            if at >= 0:
+                future = (at, *self.live[at](locals))
+            elif at != WAIT:
+                # To compare texts that name new things would pin those, and the caller may throw this away.
+                future = (object(),) if type(handed) is NamingText else (type(handed), handed)
             else:
-                future = (type(machine.handed), machine.handed) if at < 0 else (at, *self.live[at](locals))
+                request = (handed.chooser, handed.answers) if type(handed) is Decision else handed
+                future = (last, request, *points(self.routine)[last].read(locals))
             if future not in groups:
                 groups[future] = [value, 0, self._shortcut(*future) if at == WAIT else None]
             groups[future][1] += weight
@@ -119,11 +140,12 @@ def _only_calculates(instruction: code.Instruction) -> bool:
     if isinstance(instruction, code.Enter | code.Hear):
         return False
     return not any(
-        isinstance(one, code.Apply) and one.operation in code.CHANGES for one in instruction.operands
+        isinstance(operand, code.Apply) and operand.operation in code.CHANGES
+        for operand in instruction.operands
     )
 
 
 def _is_arithmetic(expr: code.Expr) -> bool:
     if isinstance(expr, code.Apply):
-        return expr.operation in OPERATIONS or expr.operation in ("roll", "decision")
+        return expr.operation in OPERATIONS or expr.operation in ("roll", "decision", "lookup")
     return isinstance(expr, code.Const | code.Local | code.Named | code.When | code.Select)

@@ -9,7 +9,7 @@ from typing import Any
 from ..dice import throwing
 from ..errors import MAX_STEPS, RuleError
 from ..machine import outcomes
-from ..machine.answers import Script
+from ..machine.answers import Script, key_of
 from ..machine.game import Game
 from ..machine.interpreter import Machine
 from ..machine.requests import Decision, Done, Roll
@@ -58,7 +58,7 @@ class Simulator:
             ] += 1
 
     def _default(self, decision: Decision) -> Any:
-        self.defaulted[decision.answers[0]] = None
+        self.defaulted[key_of(decision.answers[0])] = None
         return decision.answers[0]
 
     def _roller(self, request: Roll) -> Callable[[], Any]:
