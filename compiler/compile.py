@@ -19,7 +19,7 @@ from ..runtime.model.code import Procedure
 from .bodies import expressions, statements
 from .bodies.scope import Checker
 from .context import Context
-from .declarations import anonymous_traits, clauses, examples, rules, things, trees
+from .declarations import anonymous_traits, clauses, examples, invariants, rules, things, trees
 from .diagnostics import Diagnostic, Report
 from .loading.bundles import BundleLoader, bundle
 from .loading.packs import PackLoader, PackSource, Unit
@@ -148,6 +148,8 @@ def _check(context: Context, with_examples: list[Unit], is_wanted: Callable[[s.N
                 _guarded(context, node.span, _top_level, unit, number, node)
             elif isinstance(node, s.Example) and unit in with_examples:
                 _guarded(context, node.span, examples.check_example, unit, node)
+            elif isinstance(node, s.Invariant) and unit in with_examples:
+                _guarded(context, node.span, invariants.check_own, unit, node)
 
 
 def _top_level(context: Context, pack: Unit, number: int, node: s.Hook | s.Modifier) -> None:

@@ -126,6 +126,14 @@ class Builder(Transformer):
     def example(self, title: Token, block: s.Block) -> s.Node:
         return s.Example(title.span, unescaped(title.text[1:-1]), block)
 
+    def invariant(self, replace: Token | None, _: Token, title: Token, block: s.Block) -> s.Node:
+        return s.Invariant(
+            title.span, unescaped(title.text[1:-1]), block, "replace" if replace else "declare"
+        )
+
+    def removed_invariant(self, _remove: Token, _: Token, title: Token, _end: Token) -> s.Node:
+        return s.Invariant(title.span, unescaped(title.text[1:-1]), _block(), "remove")
+
     def names(self, name: s.Ref, *rest: Any) -> s.Node:
         *members, block = rest
         return _declare("names", name, s.Block(block.description, (*members, *block.lines)), None)

@@ -37,6 +37,7 @@ FORMS = {
     "tag": ("tag", "tag rowdy"),
     "table": ("table", "table weather"),
     "example": ("example", 'example "a shove pushes"'),
+    "invariant": ("invariant", 'invariant "every fight ends"'),
     "uses": ("`uses`", "uses orcus"),
     "pack": ("pack", "pack tavern"),
 }

@@ -458,6 +458,13 @@ class Example(Node):
     block: Block
 
 
+@_node
+class Invariant(Node):
+    title: str
+    block: Block
+    mode: str  # "declare", "replace" or "remove"
+
+
 # A dispatch over one of these ends in `assert_never`, so pyright lists the places that a new node must reach.
 
 Expression = (
@@ -515,5 +522,5 @@ Line = (
     | Removal
     | Name
 )
-TopLevel = Declaration | Clause | Pack | Uses | Example
+TopLevel = Declaration | Clause | Pack | Uses | Example | Invariant
 AnyNode = Expression | Line | TopLevel | Selection | Type | Parameter

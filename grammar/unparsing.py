@@ -153,6 +153,9 @@ def _section(node: s.Line | s.TopLevel) -> Section:
             return Section(f"uses {_commas(node.packs)}")
         case s.Example():
             return _with_block(f"example {_quoted(node.title)}", node.block)
+        case s.Invariant():
+            mode = "" if node.mode == "declare" else f"{node.mode} "
+            return _with_block(f"{mode}invariant {_quoted(node.title)}", node.block)
         case _:
             assert_never(node)
 

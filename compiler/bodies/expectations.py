@@ -7,6 +7,7 @@ from fractions import Fraction
 from attrs import evolve
 
 from ...grammar import syntax as s
+from ...grammar.walking import walk
 from ...runtime.model import code
 from ...runtime.model.code import Expr, apply, const, local
 from .. import typed
@@ -19,7 +20,7 @@ from .scope import Scope
 def expect(scope: Scope, node: s.Expect) -> Block:
     if not scope.can_expect:
         help = 'to stop a rule with a reason, write `refuse "…"`'
-        scope.error("wrong-place", "`expect` only works in an example", node.span, help)
+        scope.error("wrong-place", "`expect` only works in an example or an invariant", node.span, help)
     scope = evolve(scope, is_expecting=True)
     test = node.test
     parts = test.operands if isinstance(test, s.Chain) and test.operators[0] == "and" else (test,)
@@ -35,6 +36,12 @@ class _Expectation:
 
     def statements(self) -> Block:
         test = self.test(self.node)
+        named = (
+            part.key for part in walk([self.node]) if isinstance(part, s.Name) and self.scope.is_watching
+        )
+        for name in dict.fromkeys(named):
+            if (found := self.scope.variable(name)) and const(name) not in self.seen:
+                self.seen += [const(name), found.expr]
         return [*self.before, typed.Set(self.node.span, apply("expect", test, *self.seen))]
 
     def test(self, node: s.Expression) -> Expr:

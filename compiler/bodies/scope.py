@@ -86,6 +86,7 @@ class Scope:
     defining: str = ""  # in `alarm: alarm`, the field that gives way to a declaration of its name
     only_calculates: bool = False  # in a field's formula
     can_expect: bool = False
+    is_watching: bool = False  # in an invariant, whose reader has not seen which values its locals have
     is_expecting: bool = False
     is_narrating: bool = False
     is_unsure: bool = False  # its event or stat is unknown, and so are the names that it brings

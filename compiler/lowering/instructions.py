@@ -20,12 +20,12 @@ class Procedures(Mapping[str, code.Procedure]):
 
     def __init__(self, bodies: Mapping[str, typed.Body], inline: Container[str]) -> None:
         self._bodies = bodies
-        self._inline = inline
+        self.inline = inline
         self._lowered: dict[str, code.Procedure] = {}
 
     def __getitem__(self, key: str) -> code.Procedure:
         if key not in self._lowered:
-            self._lowered[key] = lower(self._bodies[key], self._inline)
+            self._lowered[key] = lower(self._bodies[key], self.inline)
         return self._lowered[key]
 
     def __iter__(self) -> Iterator[str]:

@@ -12,13 +12,13 @@ from .modifiers import modified
 from .operations import OPERATIONS, checked, row_finder
 from .primitives import PRIMITIVES
 from .registry import Registry
-from .requests import Decision, Measure, roll_of
+from .requests import Decision, Heard, Measure, roll_of
 from .things import order_of
 from .world import World, no_field
 
 Closure = Callable[[Any, list[Any]], Any]
 
-_FUNCTIONS = OPERATIONS | {"roll": roll_of, "decision": Decision, "measure": Measure}
+_FUNCTIONS = OPERATIONS | {"roll": roll_of, "decision": Decision, "measure": Measure, "heard": Heard}
 _SIGNS = {"+": operator.add, "-": operator.sub, "*": operator.mul}
 _SMALL = 1 << 30  # a number under this needs no check against the limits
 _ITEM = _SMALL // MAX_LIST_LENGTH + 1

@@ -56,6 +56,13 @@ class Measure(NamedTuple):
     label: str
 
 
+class Heard(NamedTuple):
+    """An event is at a point where invariants look on. Only the program made for them stops for this."""
+
+    channel: str
+    arguments: tuple[Any, ...]
+
+
 class Done(NamedTuple):
     result: Any
 
