@@ -81,25 +81,25 @@ class Compiled:
         return bundle(self.context.units[1:-1], self.packs)
 
 
-def compile_packs(paths: Sequence[Path], shelf: PackSource, *, examples: bool = True) -> Compiled:
+def compile_packs(paths: Sequence[Path], pack_source: PackSource, *, examples: bool = True) -> Compiled:
     """Compile the packs at `paths` together. The examples of the packs that they use are left out."""
-    loader = PackLoader(shelf, Report())
+    loader = PackLoader(pack_source, Report())
     return _compile(loader, loader.load(paths, examples=examples), examples)
 
 
-def errors_in(path: Path, file: Path, shelf: PackSource) -> tuple[Diagnostic, ...]:
+def errors_in(path: Path, file: Path, pack_source: PackSource) -> tuple[Diagnostic, ...]:
     """A quick first look at one file of a pack: only its declarations, and what they need, are checked."""
-    loader = PackLoader(shelf, report := Report())
+    loader = PackLoader(pack_source, report := Report())
     (unit,) = loader.load([path], examples=True)
     context = Context([*loader.units(), Unit(Pack(name=_COMMAND), [])], report, loader.offered_by, _CHECKER)
-    names = {name for name, one in unit.paths.items() if one.resolve() == file}
+    names = {name for name, written in unit.paths.items() if written.resolve() == file}
     _check(context, [unit], lambda node: node.span.source.name in names)
-    return tuple(one for one in report.sorted() if one.place and one.place.file in names)
+    return tuple(error for error in report.sorted() if error.place and error.place.file in names)
 
 
-def compile_sources(sources: Any, shelf: PackSource) -> Compiled:
+def compile_sources(sources: Any, pack_source: PackSource) -> Compiled:
     """Compile `Compiled.sources` again, with no pack read from disk. Raises ValueError if it is damaged."""
-    loader = BundleLoader(shelf, Report())
+    loader = BundleLoader(pack_source, Report())
     return _compile(loader, loader.unpack(sources), False)
 
 
@@ -136,7 +136,7 @@ _CHECKS: dict[str, Callable[[Context, Symbol], Any]] = {
 
 def _check(context: Context, with_examples: list[Unit], is_wanted: Callable[[s.Node], bool] = bool) -> None:
     for symbol in (
-        one for one in context.symbols.of(*_CHECKS) if any(is_wanted(node) for _, node in one.parts)
+        symbol for symbol in context.symbols.of(*_CHECKS) if any(is_wanted(node) for _, node in symbol.parts)
     ):
         _guarded(context, symbol.node.span, _CHECKS[symbol.category], symbol)
         _guarded(context, symbol.node.span, rules.check_defaults, symbol)
@@ -201,7 +201,11 @@ def _build(context: Context, purity: Purity) -> Game | None:
     internal = {key for key, symbol in context.symbols.by_key.items() if symbol.is_internal}
     program = Program(
         packs=tuple(unit.about for unit in context.units[:-1]),
-        declarations={key: one for key, one in sorted(context.declarations.items()) if key not in internal},
+        declarations={
+            key: declaration
+            for key, declaration in sorted(context.declarations.items())
+            if key not in internal
+        },
         blueprints=context.blueprints,
         clauses=tuple(sorted(context.top_level, key=lambda clause: clause.rank)),
         procedures=procedures,

@@ -40,7 +40,7 @@ class Context(Resolver):
         self.listed_kinds: set[str] = set()
         self.events: set[str] = set()
 
-        # Expressions that may only calculate, each with what it is and how to mend it.
+        # Expressions that may only calculate, each with what it is and how to fix it.
         self.calculations: list[tuple[code.Expr, Span, str, str]] = []
 
         self.views: dict[Symbol, str] = {}  # the rules with a `view:` line, and its title

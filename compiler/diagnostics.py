@@ -58,14 +58,19 @@ class Report:
 
     @property
     def has_errors(self) -> bool:
-        return any(one.severity == "error" for one in self._found)
+        return any(diagnostic.severity == "error" for diagnostic in self._found)
 
     def sorted(self) -> tuple[Diagnostic, ...]:
         return in_order(self._found)
 
 
 def in_order(diagnostics: Iterable[Diagnostic]) -> tuple[Diagnostic, ...]:
-    return tuple(sorted(diagnostics, key=lambda one: (not one.place, one.place[:3] if one.place else ())))
+    return tuple(
+        sorted(
+            diagnostics,
+            key=lambda diagnostic: (not diagnostic.place, diagnostic.place[:3] if diagnostic.place else ()),
+        )
+    )
 
 
 def place_of(span: Span) -> Place:
@@ -97,4 +102,4 @@ def with_article(noun: str) -> str:
 
 
 def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"

@@ -22,5 +22,5 @@ def holds_rules(folder: Path) -> bool:
 
 def outermost_pack(file: Path, root: Path | None) -> Path | None:
     """The highest folder above a file that holds rules, up to `root`."""
-    above = (one for one in file.parents[1:] if root and one.is_relative_to(root))
+    above = (folder for folder in file.parents[1:] if root and folder.is_relative_to(root))
     return next(filter(holds_rules, reversed([file.parent, *above])), None)

@@ -156,15 +156,18 @@ def walk(block: Block) -> Iterator[Statement]:
 
 def blocks_in(block: Block) -> list[Block]:
     """It, and every block inside it."""
-    return [block, *(inner for one in walk(block) for inner in one.blocks())]
+    return [block, *(inner for statement in walk(block) for inner in statement.blocks())]
 
 
 def can_leave(block: Block) -> bool:
     """Whether a loop with this body has a `stop looping` of its own."""
     return any(
-        isinstance(one, Leave)
-        or (not (isinstance(one, While) and one.is_written) and any(map(can_leave, one.blocks())))
-        for one in block
+        isinstance(statement, Leave)
+        or (
+            not (isinstance(statement, While) and statement.is_written)
+            and any(map(can_leave, statement.blocks()))
+        )
+        for statement in block
     )
 
 

@@ -77,7 +77,7 @@ MIXED = Plain("value", "a value whose type differs from row to row")
 MEASURE = Plain("measure", "a chance or a mean")
 UNKNOWN = Plain("unknown", "a value")  # fits everywhere, so that one mistake is reported once
 
-WRITTEN = {one.name: one for one in (NUMBER, TRUTH, TEXT, DICE)}
+WRITTEN = {plain.name: plain for plain in (NUMBER, TRUTH, TEXT, DICE)}
 THING = Kind(f"{BUILT_IN}.thing", "thing", None)
 
 
@@ -172,7 +172,7 @@ def mismatch(have: Type, wanted: Type, written: str) -> tuple[str, str]:
         return message, f"each pack has a `{have.name}` of its own; to share one, declare it only once"
     help = f"put {describe(wanted)} here"
     if wanted is TRUTH and have in (NUMBER, DICE):
-        help = f"compare it: `{'roll ' * (have is DICE)}{written} > 0`"
+        help = f"compare it: `{'roll ' if have is DICE else ''}{written} > 0`"
     elif wanted is TRUTH and written.casefold().startswith("every "):
         help = "for at least one, write `any`; for all, write `not any … where` and the opposite test"
     elif wanted is TRUTH and isinstance(have, Kind | ListOf):

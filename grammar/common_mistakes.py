@@ -1,4 +1,4 @@
-"""Mistakes that people bring from rulebooks and from other languages, each with its mend.
+"""Mistakes that people bring from rulebooks and from other languages, each with its fix.
 
 A pattern is searched for in the outline of the line that could not be read: where the line stands, a colon,
 and its tokens with a space after each. `▸` marks the token at fault, `◆` is any price and `"` any text:
@@ -21,7 +21,7 @@ class CommonMistake(NamedTuple):
     pattern: str
     help: str
     message: str = ""
-    swap: str | None = None  # what to write in place of the token at fault, where that is the whole mend
+    swap: str | None = None  # what to write in place of the token at fault, where that is the whole fix
 
 
 _WORD = r"[^\W\d][^ ]*"
@@ -275,14 +275,14 @@ _STATEMENTS = (
     ),
 )
 
-HABITS = _MARKS + _OUT_OF_PLACE + _OPTIONS + _CLAUSES + _ROWS + _STATEMENTS + _HEADINGS + _SETTINGS
+_ALL = _MARKS + _OUT_OF_PLACE + _OPTIONS + _CLAUSES + _ROWS + _STATEMENTS + _HEADINGS + _SETTINGS
 
 
-def habit_in(outline: str) -> CommonMistake | None:
-    """The habit that an outline shows, with its groups filled in."""
-    for habit in HABITS:
-        if match := re.search(habit.pattern, outline):
-            help = match.expand(habit.help)
-            help = help if habit.swap is None else Fix(help, habit.swap)
-            return habit._replace(help=help, message=match.expand(habit.message))
+def common_mistake_in(outline: str) -> CommonMistake | None:
+    """The mistake that an outline shows, with its groups filled in."""
+    for mistake in _ALL:
+        if match := re.search(mistake.pattern, outline):
+            help = match.expand(mistake.help)
+            help = help if mistake.swap is None else Fix(help, mistake.swap)
+            return mistake._replace(help=help, message=match.expand(mistake.message))
     return None

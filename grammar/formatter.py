@@ -115,7 +115,8 @@ class _Formatter:
             yield from (hanging + text[text.index("#") :].rstrip() for text in skipped if "#" in text)
             text = own if not last or tokens[0].key in (")", "]") else hanging
             for before, token in zip([None, *tokens], tokens, strict=False):
-                text += " " * bool(before and not self._is_tight(before, token)) + self._spelt(token)
+                gap = " " if before and not self._is_tight(before, token) else ""
+                text += gap + self._spelt(token)
             written = self.source.lines[number - 1]
             comment = comment_in(self.source, number) if "#" in written else None
             yield text if comment is None else f"{text}  {written[comment:].rstrip()}"

@@ -87,7 +87,8 @@ def _check_letters(word: Token) -> None:
     if word.key.isascii():
         return
     for offset, character in enumerate(word.key):
-        if character not in "-'\u200c\u200d" and not ("a" * bool(offset) + character).isidentifier():
+        is_letter = (f"a{character}" if offset else character).isidentifier()
+        if not is_letter and character not in "-'\u200c\u200d":
             column = word.span.column + offset
             raise Mistake(
                 f"`{character}` ({unicodedata.name(character, 'an unknown character').lower()}) "

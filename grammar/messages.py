@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from itertools import takewhile
 
-from .common_mistakes import CommonMistake, habit_in
+from .common_mistakes import CommonMistake, common_mistake_in
 from .lexer import Token
 from .source import Mistake
 from .spelling import Fix, near, respelling
@@ -48,7 +48,7 @@ _PLACES = {word: word for word in ("kind", "tag", "tree", "action", "table", "ru
     "event": "rule",
     "example": "rule",
 }
-# Habits are sought in short lines only, since some patterns take long on a long one.
+# Common mistakes are sought in short lines only, since some patterns take long on a long one.
 _LONGEST_OUTLINE = 60
 _STANDS_FOR = {
     "NAME": "a name",
@@ -80,7 +80,7 @@ def explain(tokens: Line, index: int, expected: set[str], reach: Callable[[Line]
             f"This {_called(head)} has nothing under it", span, "indent the lines that belong to it"
         )
     above = _enclosing(tokens, index)
-    rest = list(takewhile(lambda one: one.type not in _LAYOUT, tokens[index:]))
+    rest = list(takewhile(lambda later: later.type not in _LAYOUT, tokens[index:]))
     for suspect in (line, *above[-1:]):
         if suspect and reach and (mistake := _misspelt(suspect[0], tokens, index + len(rest), reach)):
             return mistake
@@ -95,9 +95,9 @@ def explain(tokens: Line, index: int, expected: set[str], reach: Callable[[Line]
         message = f"This {_called(line)} is unfinished"
     else:
         message = f"This {_called(line)} cannot go on with `{token.text}`"
-    if habit := _habit(_place(above) if reach else "entry", line, rest):
-        return Mistake(habit.message or message, token.span, habit.help)
-    return Mistake(message, token.span, _mend(token, line, expected, len(rest) == 1))
+    if common := _common_mistake(_place(above) if reach else "entry", line, rest):
+        return Mistake(common.message or message, token.span, common.help)
+    return Mistake(message, token.span, _help(token, line, expected, len(rest) == 1))
 
 
 def _line_before(tokens: Line, index: int) -> Line:
@@ -128,16 +128,16 @@ def _place(above: Sequence[Line]) -> str:
     return "thing" if above[-1][0].key == "give" else "rule"
 
 
-def _habit(place: str, before: Line, rest: Line) -> CommonMistake | None:
+def _common_mistake(place: str, before: Line, rest: Line) -> CommonMistake | None:
     if len(before) + len(rest) > _LONGEST_OUTLINE:
         return None
     if place == "top" and len(before) > 2 and before[0].key in VISIBILITIES and before[1].key in _PLACES:
         before = before[1:]  # the same mistakes are made with and without it
     first, second = (
-        "".join({"STRING": '" ', "DIAMONDS": "◆ "}.get(one.type, f"{one.key[:40]} ") for one in part)
+        "".join({"STRING": '" ', "DIAMONDS": "◆ "}.get(token.type, f"{token.key[:40]} ") for token in part)
         for part in (before, rest)
     )
-    return habit_in(f"{place}: {first}▸ {second}")
+    return common_mistake_in(f"{place}: {first}▸ {second}")
 
 
 def _false_heading(above: Sequence[Line]) -> Mistake | None:
@@ -145,18 +145,18 @@ def _false_heading(above: Sequence[Line]) -> Mistake | None:
     if len(above) < 2 or above[-1][0].type != "WORD":
         return None
     *outer, line = above
-    # The grammar lets any sentence open a rider's block, but only `give` means to.
+    # The grammar lets any sentence open the block of a trait with no name, but only `give` means to.
     is_answer = any(token.key in ("choose", "chooses") for token in outer[-1])
     is_heading = (line[0].key in (*FORMS, "give") and line[0].key != "for") or any(
         token.key in ("chooses", "choose", "each", ":") for token in line
     )
     if _place(outer) != "rule" or is_answer or is_heading:
         return None
-    habit = _habit("rule", line, ())
+    common = _common_mistake("rule", line, ())
     return Mistake(
         "This line has others indented under it, but it does not start a block",
         line[0].span.to(line[-1].span),
-        habit.help if habit else "line them up with it",
+        common.help if common else "line them up with it",
         "indentation",
     )
 
@@ -164,7 +164,10 @@ def _false_heading(above: Sequence[Line]) -> Mistake | None:
 def _misspelt(first: Token, tokens: Line, end: int, reach: Callable[[Line], int]) -> Mistake | None:
     """Whether a keyword in place of a line's first word would get the parser past `end`."""
     for word in near(first.key, [*FORMS, *_DECLARATIONS], cutoff=0.75) if first.type == "WORD" else ():
-        if reach([Token("WORD", word, word, one.span) if one is first else one for one in tokens]) > end:
+        if (
+            reach([Token("WORD", word, word, token.span) if token is first else token for token in tokens])
+            > end
+        ):
             more = f" A right line is `{FORMS[word][1]}`" if word in FORMS else ""
             help = respelling(first.key, [word], more)
             return Mistake(f"No line like this starts with `{first.text}`", first.span, help)
@@ -182,7 +185,7 @@ def _called(line: Line) -> str:
     return (_form(line) or ("line",))[0]
 
 
-def _mend(token: Token, line: Line, expected: set[str], is_last: bool) -> str:
+def _help(token: Token, line: Line, expected: set[str], is_last: bool) -> str:
     opener = token if token.key == "if" and "NUMBER" in expected else line[-1] if line else token
     if opener.key in ("every", "any") or (opener is token and token.key == "if" and line):
         return f"put the whole of `{opener.text} …` in brackets"

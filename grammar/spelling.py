@@ -18,16 +18,16 @@ class Fix(str):
     is_certain: bool
 
     def __new__(cls, help: str, new: str, old: str | None = None, *, is_certain: bool = True) -> "Fix":
-        mend = super().__new__(cls, help)
-        mend.new, mend.old, mend.is_certain = new, old, is_certain
-        return mend
+        fix = super().__new__(cls, help)
+        fix.new, fix.old, fix.is_certain = new, old, is_certain
+        return fix
 
 
 def near(word: str, known: Iterable[str], cutoff: float = 0.7) -> list[str]:
     """The likeliest first. Two letters swapped count as near, however short the word."""
     others = sorted(set(known) - {word})
     swaps = {word[:at] + word[at + 1] + word[at] + word[at + 2 :] for at in range(len(word) - 1)}
-    return [one for one in others if one in swaps] or get_close_matches(word, others, cutoff=cutoff)
+    return [other for other in others if other in swaps] or get_close_matches(word, others, cutoff=cutoff)
 
 
 def respelling(word: str, close: list[str], more: str = "") -> Fix:

@@ -21,7 +21,7 @@ def _node(cls: _Class) -> _Class:
 
 @cache
 def compared_fields(cls: type) -> tuple[str, ...]:
-    return tuple(one.name for one in fields(cls) if one.eq)
+    return tuple(attribute.name for attribute in fields(cls) if attribute.eq)
 
 
 @_node

@@ -23,25 +23,25 @@ class Line(NamedTuple):
 
 
 @once
-def actions(survey: LintContext) -> list[tuple[Action, list[Line]]]:
+def actions(linter: LintContext) -> list[tuple[Action, list[Line]]]:
     """Every pack's, since an author's change to an effect can break another pack's action."""
-    if not any(survey.declared(Action)) and not any(survey.declared(Effect)):
+    if not any(linter.declared(Action)) and not any(linter.declared(Effect)):
         return []
     found = []
-    for key, action in survey.context.declarations.items():
+    for key, action in linter.context.declarations.items():
         if isinstance(action, Action):
             try:
-                found.append((action, _lines(survey, key)))
+                found.append((action, _lines(linter, key)))
             except (RuleError, ValueError):
                 continue  # its lines depend on values in brackets, or are not written one by one
     return found
 
 
-def _lines(survey: LintContext, key: str) -> list[Line]:
-    world, symbols = World(survey.game), survey.context.symbols.by_key
+def _lines(linter: LintContext, key: str) -> list[Line]:
+    world, symbols = World(linter.game), linter.context.symbols.by_key
     written = [line for _, line in symbols[key].lines() if isinstance(line, s.ActionLine)]
     lines = []
-    for node, line in zip(written, world.get(survey.game.named(key), "lines"), strict=True):
+    for node, line in zip(written, world.get(linter.game.named(key), "lines"), strict=True):
         effect = world.get(line, "effect")
         is_unlimited = node.repeats and world.get(effect, "max-power-level") < 0
         symbol = symbols.get(effect.template.blueprint.key) if effect else None

@@ -60,13 +60,15 @@ class LintContext:
 
     def declared(self, cls: type[Found]) -> Iterator[tuple[Symbol, Found]]:
         """The declarations of a class that the author has written, extended or replaced."""
-        return ((symbol, one) for symbol, one in self._declared if isinstance(one, cls))
+        return (
+            (symbol, declaration) for symbol, declaration in self._declared if isinstance(declaration, cls)
+        )
 
     @cached_property
     def _declared(self) -> list[tuple[Symbol, model.Declaration]]:
         return [
-            (self.context.symbols.by_key[key], one)
-            for key, one in self.context.declarations.items()
+            (self.context.symbols.by_key[key], declaration)
+            for key, declaration in self.context.declarations.items()
             if any(part.pack in self.own for part in self.context.symbols.by_key[key].parts)
         ]
 
@@ -74,7 +76,7 @@ class LintContext:
     def bodies(self) -> list[typed.Body]:
         """The procedures with a line of the author's in them."""
         bodies = self.context.bodies.values()
-        return [body for body in bodies if any(self.is_own(one.span) for one in body.statements)]
+        return [body for body in bodies if any(self.is_own(statement.span) for statement in body.statements)]
 
     @cached_property
     def examples(self) -> set[str]:
@@ -140,7 +142,7 @@ class LintContext:
         for part in self.all_parts:
             is_question = isinstance(part, code.Apply) and part.operation in _QUESTIONS
             if is_question or (isinstance(part, typed.Invoke) and part.key in (REMOVE, EXPIRE)):
-                uses.subtract(one.key for one in part.operands if isinstance(one, code.Named))
+                uses.subtract(operand.key for operand in part.operands if isinstance(operand, code.Named))
         return set(+uses)
 
     @cached_property

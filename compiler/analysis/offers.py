@@ -55,15 +55,15 @@ class Offer(NamedTuple):
 
 
 @once
-def offers(survey: LintContext) -> list[Offer]:
+def offers(linter: LintContext) -> list[Offer]:
     """The options and upgrades of every tag, if the author has written any."""
-    if not survey.nodes(s.Option):
+    if not linter.nodes(s.Option):
         return []
 
     def family(
         tag: Symbol, pack: Unit, node: s.Option, above: Offer | None, inherited: Any
     ) -> Iterator[Offer]:
-        lines = tags.merged(survey.context, node, inherited)
+        lines = tags.merged(linter.context, node, inherited)
         yield (
             offer := Offer(
                 tag,
@@ -72,52 +72,54 @@ def offers(survey: LintContext) -> list[Offer]:
                 node.cost + (above.cost if above else 0),
                 (above.conditions if above else frozenset()).union(filter(None, [node.offered])),
                 above.is_repeatable if above else node.repeatable,
-                _deeds(survey, tag, pack, lines),
+                _deeds(linter, tag, pack, lines),
             )
         )
         for upgrade in upgrades_of(node):
             yield from family(tag, pack, upgrade, offer, lines)
 
-    symbols = survey.context.symbols.by_key
+    symbols = linter.context.symbols.by_key
     found = [
         offer
-        for key, one in survey.context.blueprints.items()
-        if isinstance(one, model.Tag)
-        for pack, node in options_of(survey.context, symbols[key]).lines
+        for key, blueprint in linter.context.blueprints.items()
+        if isinstance(blueprint, model.Tag)
+        for pack, node in options_of(linter.context, symbols[key]).lines
         for offer in family(symbols[key], pack, node, None, [])
     ]
-    return sorted(found, key=lambda one: (one.pack.rank, one.node.span.source.name, one.node.span.line))
+    return sorted(
+        found, key=lambda offer: (offer.pack.rank, offer.node.span.source.name, offer.node.span.line)
+    )
 
 
 def _deeds(
-    survey: LintContext, tag: Symbol, pack: Unit, lines: list[s.Hook | s.Modifier]
+    linter: LintContext, tag: Symbol, pack: Unit, lines: list[s.Hook | s.Modifier]
 ) -> tuple[Deed, ...]:
-    own_words = {"this", *shape_of(survey.context, tag).fields}
+    own_words = {"this", *shape_of(linter.context, tag).fields}
     deeds: list[Deed] = []
     for line in lines:
         # What reads the tag's own fields means something else in another tag.
         nodes = list(walk([line]))
-        members = {id(one.name) for one in nodes if isinstance(one, s.Member)}
+        members = {id(part.name) for part in nodes if isinstance(part, s.Member)}
         is_own = any(
-            isinstance(one, s.Name) and one.key in own_words and id(one) not in members for one in nodes
+            isinstance(part, s.Name) and part.key in own_words and id(part) not in members for part in nodes
         )
         who = line.whose.role, line.whose.of, is_own and tag.key
         if isinstance(line, s.Modifier):
-            stat = survey.meaning(pack, line.stat, "stat")
+            stat = linter.meaning(pack, line.stat, "stat")
             form, amounts = _outline(line.amount) if line.operation in ("by", "times") else (line.amount, ())
             deeds.append(
                 Deed((who, line.operation, line.type, form), stat.key if stat else "", line.guard, amounts)
             )
             continue
-        event = survey.meaning(pack, line.event, "event")
+        event = linter.meaning(pack, line.event, "event")
         channel = model.BEFORE * line.before + (event.key if event else line.event.last.key)
         for statement in line.body:
-            goal = survey.meaning(pack, statement.toward, "thing") if isinstance(statement, s.Step) else None
+            goal = linter.meaning(pack, statement.toward, "thing") if isinstance(statement, s.Step) else None
             if not goal or not isinstance(statement, s.Step):
                 form, amounts = _outline(statement)
                 deeds.append(Deed((who, form), channel, line.guard, amounts))
                 continue
-            path = trees.path_to(survey.context, goal.key)
+            path = trees.path_to(linter.context, goal.key)
             deed = Deed(
                 (who, "step", statement.who, statement.source, path[0]), channel, line.guard, (0,), path
             )
@@ -158,14 +160,14 @@ def _outline(node: s.Node) -> tuple[Any, tuple[int, ...]]:
 
 
 @once
-def followers(survey: LintContext, event: str) -> frozenset[str]:
+def followers(linter: LintContext, event: str) -> frozenset[str]:
     """The events that are signalled whenever this one is, as `attacked` might follow every `hit`."""
-    context = survey.context
+    context = linter.context
 
     def signalled(block: typed.Block, arguments: Any) -> set[str]:
         found = set()
         for statement in block:
-            if any(isinstance(one, typed.Return) for one in typed.walk([statement])):
+            if any(isinstance(inner, typed.Return) for inner in typed.walk([statement])):
                 break
             call = statement.value
             if isinstance(call, typed.Invoke) and call.key in context.events and call.operands == arguments:
@@ -174,7 +176,7 @@ def followers(survey: LintContext, event: str) -> frozenset[str]:
 
     sites: list[set[str]] = []
     for key in (
-        key for key, called in context.calls.items() if event in called and key not in survey.examples
+        key for key, called in context.calls.items() if event in called and key not in linter.examples
     ):
         for block in typed.blocks_in(context.bodies[key].statements):
             for at, statement in enumerate(block):

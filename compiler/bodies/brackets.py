@@ -18,7 +18,7 @@ def in_brackets(scope: Scope, node: s.Call, wanted: Type | None) -> Typed:
     callee, symbols = node.callee, scope.context.symbols
     ref = as_ref(callee)
     if ref and ref.parts[0].key == "machine" and scope.pack.name == BUILT_IN:
-        operands = [scope.check(one).expr for one in node.arguments]
+        operands = [scope.check(argument).expr for argument in node.arguments]
         is_question = ref.last.key == "ask"
         return Typed(
             typed.request("decision", *operands) if is_question else apply(ref.last.key, *operands), UNKNOWN
@@ -28,7 +28,7 @@ def in_brackets(scope: Scope, node: s.Call, wanted: Type | None) -> Typed:
     # A local that takes no brackets does not hide a rule that does: `let damage = damage(attack)`.
     if ref and (len(ref.parts) == 1 or not names.is_hidden(scope, ref)):
         found = names.declared(scope, callee, wanted) if wanted else []
-        found = [one for one in found if _takes_brackets(one)] or symbols.matches(
+        found = [symbol for symbol in found if _takes_brackets(symbol)] or symbols.matches(
             scope.pack, ref, _takes_brackets
         )
         if found:

@@ -12,7 +12,7 @@ from ...runtime.model import ANYONE, BUILT_IN, code
 from ...runtime.model.code import Expr, const
 from .. import typed
 from ..context import Context
-from ..diagnostics import listed
+from ..diagnostics import counted, listed
 from ..memo import once
 from ..naming.shapes import Parameter, kind_of, parameters_of, positions_for
 from ..naming.symbols import Symbol
@@ -94,24 +94,24 @@ def _match(
                     help = f"write `{owner}.{node.label.text}`"
                     scope.error("syntax", "A field is reached with a dot", node.label.span, help)
                     return None
-                words = [_label(one, is_sentence) for one in parameters]
+                words = [_label(parameter, is_sentence) for parameter in parameters]
                 problem = f"gets `{label}` twice" if label in words else f"does not take `{node.label.text}`"
                 scope.error("wrong-values", f"`{symbol.name.text}` {problem}", node.label.span, usage)
                 return None
-        elif any(isinstance(one, s.Argument) for one in arguments[: len(matched)]):
+        elif any(isinstance(earlier, s.Argument) for earlier in arguments[: len(matched)]):
             help = f"put it first, or write `{parameters[free[0]].name}: {node.span.text}`" if free else usage
             scope.error("wrong-values", "A value with no name comes after one with a name", node.span, help)
             return None
         elif not free:
-            count = len(parameters) or "no"
-            message = f"`{symbol.name.text}` takes {count} value{'s' * (count != 1)}, so this is one too many"
+            count = counted(len(parameters), "value") if parameters else "no values"
+            message = f"`{symbol.name.text}` takes {count}, so this is one too many"
             scope.error("wrong-values", message, node.span, usage)
             return None
         if isinstance(node, s.Argument):
             scope.context.mentions[node.label.span] = parameters[free[0]].node.span
         matched[free[0]] = node.value if isinstance(node, s.Argument) else node
-    unfilled = [one for at, one in enumerate(parameters) if at not in matched and at not in given]
-    if missing := [one.name for one in unfilled if not one.node.default]:
+    unfilled = [parameter for at, parameter in enumerate(parameters) if at not in matched and at not in given]
+    if missing := [parameter.name for parameter in unfilled if not parameter.node.default]:
         scope.error("missing-value", f"`{symbol.name.text}` also needs {listed(missing)}", span, usage)
         return None
     return matched
@@ -130,21 +130,26 @@ def _label(parameter: Parameter, is_sentence: bool) -> str:
 
 
 def _usage(symbol: Symbol, parameters: Sequence[Parameter], is_sentence: bool) -> str:
-    if is_sentence and all(one.node.word for one in parameters[1:]):
-        words = [f"{_label(one, True)} " * bool(at) + one.name.upper() for at, one in enumerate(parameters)]
+    if is_sentence and all(parameter.node.word for parameter in parameters[1:]):
+        words = [
+            f"{_label(parameter, True)} {parameter.name.upper()}" if at else parameter.name.upper()
+            for at, parameter in enumerate(parameters)
+        ]
         return " ".join([symbol.name.text, *words])
-    return symbol.name.text + (f"({', '.join(one.name for one in parameters)})" if parameters else "")
+    return symbol.name.text + (
+        f"({', '.join(parameter.name for parameter in parameters)})" if parameters else ""
+    )
 
 
 def _completed(
     scope: Scope, parameters: Sequence[Parameter], values: dict[int, Expr]
 ) -> tuple[list[tuple[Expr, int]], tuple[Expr, ...]]:
     """All the values in the order of the parameters, with defaults. Dice are still rolled as written."""
-    defaults = {at: _default(scope, one) for at, one in enumerate(parameters) if at not in values}
+    defaults = {at: _default(scope, parameter) for at, parameter in enumerate(parameters) if at not in values}
     acting = [
         at
         for at, expr in values.items()
-        if any(isinstance(one, typed.Invoke | typed.Request) for one in expr.walk())
+        if any(isinstance(part, typed.Invoke | typed.Request) for part in expr.walk())
     ]
     must_share = acting != sorted(acting) or any(isinstance(default, str) for default in defaults.values())
     bindings: list[tuple[Expr, int]] = []

@@ -91,14 +91,14 @@ def alike(scope: Scope, nodes: list[s.Expression], wanted: Type | None) -> tuple
     found: list[Typed] = []
     type: Type = UNKNOWN
     for node in nodes:
-        found.append(one := scope.value(node, wanted or type))
-        if (merged := merge(type, one.type)) is None:
+        found.append(item := scope.value(node, wanted or type))
+        if (merged := merge(type, item.type)) is None:
             message = (
-                f"`{node.span.text}` is {describe(one.type)}, but what comes before it is {describe(type)}"
+                f"`{node.span.text}` is {describe(item.type)}, but what comes before it is {describe(type)}"
             )
             found[-1] = scope.error("wrong-type", message, node.span, "make them the same type")
         type = merged or type
-    return [scope.coerce(one, type, node.span) for one, node in zip(found, nodes, strict=True)], type
+    return [scope.coerce(checked, type, node.span) for checked, node in zip(found, nodes, strict=True)], type
 
 
 def as_text(scope: Scope, node: s.Expression) -> Expr:
@@ -116,8 +116,8 @@ def _text(scope: Scope, node: s.Text) -> Expr:
 
 
 def _dice(scope: Scope, node: s.Dice) -> Typed:
-    values = [scope.expect(one, NUMBER) for one in node.values]
-    if any(one is code.NONE for one in values):
+    values = [scope.expect(written, NUMBER) for written in node.values]
+    if any(value is code.NONE for value in values):
         return Typed(code.NONE, DICE)
     try:
         notation.check_spelling(node.notation)

@@ -9,7 +9,7 @@ from ...grammar.source import Span
 from ...runtime.model import BUILT_IN, code
 from ...runtime.model.code import apply, const, local
 from .. import typed
-from ..diagnostics import did_you_mean, listed
+from ..diagnostics import counted, did_you_mean, listed
 from ..naming.symbols import among
 from ..types import BROKEN, DICE, MEASURE, NUMBER, TEXT, THING, TRUTH, UNKNOWN, Kind, ListOf, Type, Typed
 from . import lists, names, operators
@@ -105,7 +105,7 @@ def function(scope: Scope, name: str, node: s.Call) -> Typed:
     fewest, most, example = FUNCTIONS[name]
     arguments = node.arguments
     if len(arguments) < fewest or len(arguments) > (most or len(arguments)):
-        count = f"{fewest} or more values" if most is None else f"{most} value{'s' * (most > 1)}"
+        count = f"{fewest} or more values" if most is None else counted(most, "value")
         help = f"for a list, write `{'highest' if name == 'max' else 'lowest'} of …`" if most is None else ""
         return scope.error("wrong-values", f"`{name}` takes {count}", node.span, help or f"as in `{example}`")
     if name in ("chance", "mean"):

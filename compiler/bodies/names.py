@@ -92,7 +92,11 @@ def _outranked(scope: Scope, ref: s.Ref) -> list[Symbol]:
 def kind_named(scope: Scope, node: s.Node) -> Kind | None:
     """The kind or set of names that `node` names, unless it names a value."""
     ref = as_ref(node)
-    if ref is None or is_hidden(scope, ref) or any(one.category != "kind" for one in declared(scope, node)):
+    if (
+        ref is None
+        or is_hidden(scope, ref)
+        or any(symbol.category != "kind" for symbol in declared(scope, node))
+    ):
         return None
     symbols = scope.context.symbols
     symbol = symbols.single(symbols.matches(scope.pack, ref, among("kind", "names")), node.span)
@@ -134,8 +138,8 @@ def report_missing(scope: Scope, ref: s.Ref, wanted: Type | None, also: tuple[st
         is_thing = symbol.category in ("thing", "member")
         return is_thing and kind_of(context, symbol).isa(kind) if kind else is_value(symbol)
 
-    if len(ref.parts) == 1 and (mend := _likely_meant(scope, ref.last)):
-        scope.error("unknown-name", f"There is nothing called `{ref.span.text}` here", ref.span, mend)
+    if len(ref.parts) == 1 and (fix := _likely_meant(scope, ref.last)):
+        scope.error("unknown-name", f"There is nothing called `{ref.span.text}` here", ref.span, fix)
         return
     at_hand = scope.words()
     hint = "name a value with `let`, or declare it" + (
@@ -153,8 +157,9 @@ def _likely_meant(scope: Scope, name: s.Name) -> str:
         return Fix(f"write `{truth}`", truth)
     owners = (
         f"{word}.{name.text}"
-        for word, one in scope.variables.items()
-        if isinstance(one.value.type, Kind) and shape_of_kind(scope.context, one.value.type).named(name.key)
+        for word, variable in scope.variables.items()
+        if isinstance(variable.value.type, Kind)
+        and shape_of_kind(scope.context, variable.value.type).named(name.key)
     )
     return f"write {meant}" if (meant := listed(owners, "or")) else ""
 
@@ -237,19 +242,19 @@ def find_field(scope: Scope, owner: Typed, name: s.Name) -> Field | None:
     # The kinds that had it first decide, also for the pack that has since given the name to others.
     below = [field for field in below if not field.is_later] or below
     if _disagree(below):  # a pack's own field stands, whatever the packs that it uses may gain
-        below = [one for one in below if one.pack is scope.pack] or below
+        below = [field for field in below if field.pack is scope.pack] or below
     if _disagree(below):
         message = f"`{name.text}` differs from kind to kind, and this is only known to be {describe(kind)}"
         scope.error(
             "ambiguous-name", message, name.span, "say which kind it is, with `held-by:` or a parameter"
         )
         return evolve(below[0], name=name, type=UNKNOWN, keys=None, is_parameter=False)
-    widest = (one for one in below if all(fits(other.type, one.type) for other in below))
+    widest = (field for field in below if all(fits(other.type, field.type) for other in below))
     return next(widest, below[0] if below else None)
 
 
 def _disagree(fields: list[Field]) -> bool:
-    return any(merge(one.type, fields[0].type) is None or one.keys != fields[0].keys for one in fields)
+    return any(merge(field.type, fields[0].type) is None or field.keys != fields[0].keys for field in fields)
 
 
 def read_field(scope: Scope, expr: Expr, field: Field, name: s.Name) -> Typed:

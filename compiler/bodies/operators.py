@@ -86,10 +86,10 @@ def arithmetic(scope: Scope, node: s.Chain, wanted: Type | None) -> Typed:
     if (
         len(rest) > _LONGEST_CHAIN
         and node.operators[0] in "+-"
-        and {one.type for one in (first, *rest)} == {NUMBER}
+        and {term.type for term in (first, *rest)} == {NUMBER}
     ):
         signed = zip(node.operators, rest, strict=True)
-        terms = [apply("negate", one.expr) if sign == "-" else one.expr for sign, one in signed]
+        terms = [apply("negate", term.expr) if sign == "-" else term.expr for sign, term in signed]
         return Typed(apply("sum", apply("list", first.expr, *terms)), NUMBER)
     if mistake := _half_rolled(scope, node, [first, *rest]):
         return mistake
@@ -100,7 +100,11 @@ def arithmetic(scope: Scope, node: s.Chain, wanted: Type | None) -> Typed:
 
 def _half_rolled(scope: Scope, node: s.Chain, values: list[Typed]) -> Typed | None:
     """`roll 2d6 + d4` would leave the d4 unrolled, and `roll each 2d6 + 1` would add a die."""
-    rolls = [one for one in node.operands if isinstance(one, s.Prefix) and one.operator.startswith("roll")]
+    rolls = [
+        operand
+        for operand in node.operands
+        if isinstance(operand, s.Prefix) and operand.operator.startswith("roll")
+    ]
     if not rolls or node.operators[0] not in "+-":
         return None
     if rolls[0] is node.operands[0] and rolls[0].operator == "roll each" and values[1].type is NUMBER:
@@ -184,7 +188,7 @@ def comparison(scope: Scope, node: s.Compare, left: Typed, right: Typed | Kind) 
             dice, where = (left, node.left) if left.type is DICE else (right, node.right)
             return Typed(scope.coerce(dice, NUMBER, where.span), TRUTH)
         if isinstance(right.type, Kind) and right.type.is_built_in("trait"):
-            help = f"write `{'not ' * (sign != 'is')}{node.left.span.text} has {node.right.span.text}`"
+            help = f"write `{'' if sign == 'is' else 'not '}{node.left.span.text} has {node.right.span.text}`"
         elif (
             isinstance(left.type, Kind)
             and left.type.is_names

@@ -79,7 +79,7 @@ class Scope:
     outer: Outer | None = None
     aliases: Mapping[str, s.Name] = Factory(dict)  # each stands for a name that has several meanings
     trait: Expr | None = None  # in the hooks of a trait or a duration
-    label: str = ""  # what the log calls a rider given from here
+    label: str = ""  # what the log calls a trait with no name that is given from here
     exit: Expr = code.NONE  # what `stop` returns
     can_cancel: bool = False
     is_looping: bool = False
@@ -199,7 +199,7 @@ class Scope:
             if is_unrolled and self.only_calculates:
                 help = "a field never rolls; give a number, or make it a `dice` field and roll it in a rule"
             elif is_unrolled and isinstance(value.expr, code.Local):
-                # Mending each use would roll the dice again and again.
+                # Fixing each use would roll the dice again and again.
                 help = f"put `roll` where `{span.text}` gets its value, or write `roll {span.text}` here"
             self.error("unrolled-dice" if is_unrolled else "wrong-type", message, span, help)
         return expr or code.NONE

@@ -16,8 +16,8 @@ from .scope import Scope, bound
 
 TAKE_STEP = f"{BUILT_IN}.>"  # the procedure that hands a step to the rule of the condition's tree
 
-# What people write from habit, and the mend.
-_HABITS = {
+# What people write as they would in another language, and the fix.
+_COMMON_MISTAKES = {
     "return": "write `result …`",
     "print": 'write `say "…"`',
     "break": "write `stop looping`",
@@ -70,9 +70,16 @@ def is_a_call(scope: Scope, node: s.Sentence) -> bool:
 def _rule(scope: Scope, verb: s.Ref) -> Symbol | None:
     symbols, accept = scope.context.symbols, among("rule", "table")
     found = symbols.matches(scope.pack, verb, accept)
-    if not found and verb.last.key in _HABITS and not symbols.matches(scope.pack, verb, lambda _: True):
+    if (
+        not found
+        and verb.last.key in _COMMON_MISTAKES
+        and not symbols.matches(scope.pack, verb, lambda _: True)
+    ):
         scope.error(
-            "unknown-name", f"There is no rule called `{verb.span.text}`", verb.span, _HABITS[verb.last.key]
+            "unknown-name",
+            f"There is no rule called `{verb.span.text}`",
+            verb.span,
+            _COMMON_MISTAKES[verb.last.key],
         )
     elif not found:
         symbols.missing(scope.pack, verb, accept, "rule", [*_VERBS, *_KEYWORDS])
@@ -159,7 +166,7 @@ def _takes_nothing(scope: Scope, node: s.Sentence) -> None:
             "wrong-values",
             message,
             node.arguments[0].span,
-            "delete what follows it" + ", or write `stop looping`" * (node.verb.last.key == "stop"),
+            "delete what follows it" + (", or write `stop looping`" if node.verb.last.key == "stop" else ""),
         )
 
 
@@ -186,8 +193,9 @@ def step(scope: Scope, node: s.Step) -> Block:
     source = scope.expect(node.source, THING) if node.source else scope.source()
     bindings: list[tuple[Expr, int]] = []
     operands = tuple(scope.shared(operand, bindings) for operand in (toward, who, source))
-    one = typed.Invoke(operands, TAKE_STEP)
-    return [typed.Set(node.span, bound(bindings, one)), *[typed.Set(node.span, one)] * (node.count - 1)]
+    taking = typed.Invoke(operands, TAKE_STEP)
+    further = [typed.Set(node.span, taking) for _ in range(node.count - 1)]
+    return [typed.Set(node.span, bound(bindings, taking)), *further]
 
 
 def anonymous_trait(scope: Scope, node: s.AnonymousTrait) -> Block:

@@ -108,7 +108,7 @@ def _if(scope: Scope, node: s.If) -> Block:
 
 def _quietly(scope: Scope, node: s.Quietly) -> Block:
     inner = statement(scope, node.statement)
-    if any(isinstance(one, typed.Return | typed.Leave) for one in inner):
+    if any(isinstance(checked, typed.Return | typed.Leave) for checked in inner):
         scope.error("wrong-place", "This says nothing in any case", node.span, "delete `quietly`")
     hush, speak = (typed.Say(node.span, apply("hush", const(change))) for change in (1, -1))
     return [hush, *inner, speak]

@@ -115,7 +115,7 @@ def _hook(site: Site, pack: Unit, node: s.Hook) -> Clause | None:
     context, symbols = site.context, site.context.symbols
     found = symbols.matches(pack, node.event, among("event"))
     event = symbols.single(found, node.event.span)
-    channel = event and BEFORE * node.before + event.key
+    channel = event and (BEFORE + event.key if node.before else event.key)
     if not found and node.event.last.key in OWN_MOMENTS:
         channel = _moment(site, node)
     elif not found:
@@ -176,7 +176,7 @@ def _listening(
     type = parameters[position].type if parameters else NUMBER
     is_about_someone = isinstance(type, Kind) or type is UNKNOWN
     if role and not (parameters and parameters[position].name == role.key and is_about_someone):
-        things = [one.name for one in parameters if isinstance(one.type, Kind)]
+        things = [parameter.name for parameter in parameters if isinstance(parameter.type, Kind)]
         message = f"`{heard.name.text}` has no one called `{role.text}`"
         context.report.error("unknown-name", message, role.span, one_of(role.key, things))
         return 0, None, UNKNOWN
@@ -214,15 +214,16 @@ def _check_holder(site: Site, node: s.Hook | s.Modifier, heard: Symbol, position
     if parameters[position].type is UNKNOWN or may_hold(parameters[position]):
         return
     name = heard.name.text
-    mends = [f"{name} as {one.name}" for one in parameters if may_hold(one)]
-    mends += [f"{name} of source"] * site.is_held
+    fixes = [f"{name} as {parameter.name}" for parameter in parameters if may_hold(parameter)]
+    if site.is_held:
+        fixes.append(f"{name} of source")
     message = (
         f"The holder of this is {describe(held_by)}, so it is never the `{parameters[position].name}` "
         f"of `{name}`, which is {describe(parameters[position].type)}"
     )
     help = (
-        f"write {listed(mends, 'or')}"
-        if mends
+        f"write {listed(fixes, 'or')}"
+        if fixes
         else f"move it to a trait that {describe(parameters[position].type)} holds"
     )
     site.context.report.error(
@@ -300,7 +301,9 @@ def _amount(scope: Scope, node: s.Modifier, type: Type) -> Expr:
         case s.Chain(operators=("/",), operands=(s.Number(value=times), s.Number(value=by))) if (
             node.operation == "times"
         ):
-            help = f"write `divided by {by}`" + f", and `times {times}` on a line of its own" * (times != 1)
+            help = f"write `divided by {by}`"
+            if times != 1:
+                help += f", and `times {times}` on a line of its own"
             message = "Numbers are whole, so this fraction would be rounded down first"
             scope.error("wrong-type", message, amount.span, help)
     wanted = NUMBER if node.operation in ("times", "divided by") else type

@@ -73,17 +73,17 @@ def _pool_totals(pool: Pool) -> list[tuple[int, int]]:
     if pool.explodes != "never" and pool.kept:
         # A lone exploding d6 never totals 6. Far out, a last open row covers such holes anyway.
         top = faces.pop()
-        one = _runs(
+        die = _runs(
             [
                 *((face + top * n, face + top * n) for n in range(8) for face in faces),
                 (faces[0] + top * 8, _FAR),
             ]
         )
     else:
-        one = _runs((face, face) for face in faces)
+        die = _runs((face, face) for face in faces)
     found = [(0, 0)]
     for _ in range(pool.kept):
-        found = _added(found, one)
+        found = _added(found, die)
     return found
 
 

@@ -35,7 +35,9 @@ def check_example(context: Context, pack: Unit, node: s.Example) -> None:
             scope.body.statements += statements.statement(scope, line)
         elif line.name.key == "odds":
             settings["pins_odds"] = True
-            pins = (functions.measured(scope, one, one.span, None, written(one)) for one in line.values)
+            pins = (
+                functions.measured(scope, value, value.span, None, written(value)) for value in line.values
+            )
             scope.body.statements += [typed.Set(line.span, pin) for pin in pins]
         else:
             _read_setting(scope, line, settings)
@@ -122,7 +124,7 @@ def _check_swept(scope: Scope, line: s.Assign) -> None:
     for owner in names.declared(scope, target.owner):
         for name, field in shape_of(scope.context, owner).fields.items() if owner.category == "thing" else ():
             read = walk(field.initials[-1].values if field.initials else ())
-            if any(one == target.name and one.span in scope.context.mentions for one in read):
+            if any(part == target.name and part.span in scope.context.mentions for part in read):
                 message = (
                     f"`{name}` is worked out from `{target.name.text}` at the start, and would not follow"
                 )

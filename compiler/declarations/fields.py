@@ -92,7 +92,9 @@ def _initial(
 
 
 def value_of(scope: Scope, values: tuple[s.Expression, ...], type: Type) -> Expr:
-    if isinstance(type, ListOf) and (joined := next((one for one in values if _is_joined_by_and(one)), None)):
+    if isinstance(type, ListOf) and (
+        joined := next((value for value in values if _is_joined_by_and(value)), None)
+    ):
         return scope.error(
             "syntax", "`and` does not make a list", joined.span, "put a comma between all of the values"
         ).expr
@@ -108,7 +110,7 @@ def _is_joined_by_and(node: s.Expression) -> bool:
     return (
         isinstance(node, s.Chain)
         and node.operators[0] == "and"
-        and all(isinstance(one, s.Name) for one in node.operands)
+        and all(isinstance(operand, s.Name) for operand in node.operands)
     )
 
 

@@ -74,12 +74,12 @@ def check_defaults(context: Context, symbol: Symbol) -> None:
 def _declare(context: Context, symbol: Symbol, result: Type) -> None:
     parameters = tuple(
         model.Parameter(
-            one.node.name.text,
-            str(one.type),
-            one.node.word and one.node.word.text,
-            one.node.default and one.node.default.span.text,
+            parameter.node.name.text,
+            str(parameter.type),
+            parameter.node.word and parameter.node.word.text,
+            parameter.node.default and parameter.node.default.span.text,
         )
-        for one in parameters_of(context, symbol)
+        for parameter in parameters_of(context, symbol)
     )
     context.declarations[symbol.key] = model.Rule(
         **symbol.heading(), parameters=parameters, result=None if result is NOTHING else str(result)
@@ -107,7 +107,11 @@ def _rule(scope: Scope, symbol: Symbol, results: Results) -> Type:
     if first and first.word:
         help = f"join the words with a hyphen: `{symbol.name.text}-{first.word.text}`"
         scope.error("syntax", "A rule's first value comes straight after its name", first.word.span, help)
-    for word in (one.word for one in symbol.node.parameters if one.word and one.word.key == "of"):
+    for word in (
+        parameter.word
+        for parameter in symbol.node.parameters
+        if parameter.word and parameter.word.key == "of"
+    ):
         scope.error(
             "syntax", "`of` cannot link a rule's values", word.span, "use `for`, `from`, or any other word"
         )

@@ -35,7 +35,7 @@ def read(scope: Scope, symbol: Symbol) -> dict[str, s.Property]:
 
 
 def _takes_one_thing(scope: Scope, symbol: Symbol) -> bool:
-    types = [one.type for one in parameters_of(scope.context, symbol)]
+    types = [parameter.type for parameter in parameters_of(scope.context, symbol)]
     return len(types) == 1 and (isinstance(types[0], Kind) or types[0] is UNKNOWN)
 
 
@@ -66,7 +66,7 @@ def _view(scope: Scope, symbol: Symbol, line: s.Property) -> None:
 
 def _phrase(scope: Scope, symbol: Symbol, line: s.Property) -> None:
     """`phrase: "push {who} back"` is how the rulebook words a use. Nothing in it is worked out."""
-    text, names = line.values[0], [one.name.key for one in symbol.node.parameters]
+    text, names = line.values[0], [parameter.name.key for parameter in symbol.node.parameters]
     if not isinstance(text, s.Text) or len(line.values) > 1:
         scope.error("wrong-type", "`phrase` takes one text", line.span, "put all of it in one pair of quotes")
         return

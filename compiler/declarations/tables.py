@@ -83,7 +83,9 @@ class _Table:
             column_keys=tuple(key for keys in column_keys for key in keys),
             is_rolled="roll" in self.settings,
             rows=tuple(
-                model.Row(covered, tuple(one.span.text for one in row.values or row.body), place_of(row.span))
+                model.Row(
+                    covered, tuple(cell.span.text for cell in row.values or row.body), place_of(row.span)
+                )
                 for _, row, covered in rows
             ),
         )
@@ -103,7 +105,7 @@ class _Table:
         """What picks the row, and then the column: the roll if there is one, and the values after `by`."""
         scope = self.scope
         parameters = parameters_of(scope.context, self.symbol)[: len(self.symbol.node.keys)]
-        keys = [Typed(local(at), one.type) for at, one in enumerate(parameters)]
+        keys = [Typed(local(at), parameter.type) for at, parameter in enumerate(parameters)]
         if "roll" in self.settings:
             pack, line = self.settings["roll"]
             dice = evolve(scope, pack=pack).expect(line.values[0], DICE)
@@ -148,7 +150,7 @@ class _Table:
             at = next((at for at, old in enumerate(rows) if covered and set(covered) <= set(old[2])), None)
             if at is not None:
                 left = tuple(key for key in rows[at][2] if key not in covered)
-                rows[at : at + 1] = [(*rows[at][:2], left)] * bool(left) + new
+                rows[at : at + 1] = [(*rows[at][:2], left), *new] if left else new
             elif covered:
                 help = one_of(line.span.text, (old.span.text for _, old, _ in rows))
                 self.scope.error(
@@ -232,9 +234,8 @@ class _Table:
         for node in row.values:
             hint = next((type for _, type in scope.results[:20] if isinstance(type, Kind)), None)
             value = scope.check(node, hint)
-            scope.results += [(typed.Return(node.span, value.expr), value.type)] * (
-                count == 1 and value.type is not NONE
-            )
+            if count == 1 and value.type is not NONE:
+                scope.results.append((typed.Return(node.span, value.expr), value.type))
             cells.append(([], value, node.span))
         return cells
 

@@ -30,7 +30,7 @@ _CLASSES: dict[str, type[model.Blueprint]] = {
 def check_names(context: Context, symbol: Symbol) -> None:
     members = symbol.members.values()
     context.declarations[symbol.key] = model.Vocabulary(
-        **symbol.heading(), entries=tuple(one.name.text for one in members)
+        **symbol.heading(), entries=tuple(member.name.text for member in members)
     )
     for index, member in enumerate(members):
         context.blueprints[member.key] = model.Blueprint(
@@ -59,8 +59,8 @@ def check_thing(context: Context, symbol: Symbol) -> None:
         more["options"] = tags.options(context, symbol)
     elif cls is model.Action:
         more["lines"] = tuple(
-            model.ActionLine(one.effect.span.text, one.enhances, one.repeats)
-            for one in fields.action_lines(symbol)
+            model.ActionLine(line.effect.span.text, line.enhances, line.repeats)
+            for line in fields.action_lines(symbol)
         )
     for name in ("held-by", "given-by"):
         kind = named_kind(context, shape.setting(name))
@@ -79,7 +79,7 @@ def check_thing(context: Context, symbol: Symbol) -> None:
         **more,
     )
     if symbol.category == "kind":
-        entries = tuple(f"{one.name.text}: {one.type}" for one in shape.fields.values())
+        entries = tuple(f"{field.name.text}: {field.type}" for field in shape.fields.values())
         context.declarations[symbol.key] = model.Vocabulary(**symbol.heading(), entries=entries)
 
 

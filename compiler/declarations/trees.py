@@ -120,7 +120,11 @@ def _remove(context: Context, found: dict[str, Place], tree: Symbol, pack: Unit,
     elif symbol:
         gone = found.pop(symbol.key)
         found.update(
-            {key: one._replace(parent=gone.parent) for key, one in found.items() if one.parent == symbol.key}
+            {
+                key: place._replace(parent=gone.parent)
+                for key, place in found.items()
+                if place.parent == symbol.key
+            }
         )
 
 

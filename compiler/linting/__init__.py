@@ -30,21 +30,21 @@ def all_lints() -> dict[str, ModuleType]:
 
 
 def lint(compiled: Compiled) -> Linted:
-    """With errors, there is no telling what was meant, so the lints wait until those are mended."""
+    """With errors, there is no telling what was meant, so the lints wait until those are fixed."""
     if compiled.game is None:
         return Linted(compiled.diagnostics)
     context = compiled.context
-    survey = LintContext(context, compiled.game, compiled.own)
-    found = dict.fromkeys([*_run_lints(survey), *pack_checks.run(survey)])
+    linter = LintContext(context, compiled.game, compiled.own)
+    found = dict.fromkeys([*_run_lints(linter), *pack_checks.run(linter)])
     names = [*all_lints(), *(symbol.name.key for symbol in context.checks)]
-    standing, allowed = allowances.apply(survey.own, in_order(found), names)
+    standing, allowed = allowances.apply(linter.own, in_order(found), names)
     return Linted(in_order([*compiled.diagnostics, *standing]), tuple(allowed))
 
 
-def _run_lints(survey: LintContext) -> Iterator[Diagnostic]:
+def _run_lints(linter: LintContext) -> Iterator[Diagnostic]:
     for name, module in all_lints().items():
-        for where, message, help, related, severity in module.check(survey):
-            if survey.is_own(where):
+        for where, message, help, related, severity in module.check(linter):
+            if linter.is_own(where):
                 others = tuple((_place(other), label) for other, label in related)
                 yield Diagnostic(name, message, help, _place(where), others, severity or module.SEVERITY)
 

@@ -42,7 +42,9 @@ def apply(
 ) -> tuple[list[Diagnostic], list[tuple[Diagnostic, str]]]:
     """The findings that stand, with one for each comment that allows nothing, and the allowed ones."""
     cover: Cover = {}
-    written = [one for unit in own for file in unit.files for one in _read(unit, file.source, cover)]
+    written = [
+        allowance for unit in own for file in unit.files for allowance in _read(unit, file.source, cover)
+    ]
     standing, allowed = [], []
     for finding in found:
         file, line = finding.place[:2] if finding.place and finding.severity != "error" else ("", 0)
@@ -51,7 +53,9 @@ def apply(
             allowed.append((finding, allowance.reason))
         else:
             standing.append(finding)
-    return standing + [word for one in written if not one.is_used for word in _complaint(one, known)], allowed
+    return standing + [
+        word for allowance in written if not allowance.is_used for word in _complaint(allowance, known)
+    ], allowed
 
 
 def _complaint(allowance: _Allowance, known: Sequence[str]) -> Iterator[Diagnostic]:

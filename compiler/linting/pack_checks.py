@@ -14,22 +14,22 @@ from ..naming.symbols import Symbol
 from ..types import Kind
 
 
-def run(survey: LintContext) -> Iterator[Diagnostic]:
-    for check, severity in survey.context.checks.items():
-        kind = parameters_of(survey.context, check)[0].type
+def run(linter: LintContext) -> Iterator[Diagnostic]:
+    for check, severity in linter.context.checks.items():
+        kind = parameters_of(linter.context, check)[0].type
         assert isinstance(kind, Kind)
         help = check.node.block.description or f"`{check.name.text}` is a check of the pack {check.pack.name}"
-        for thing in survey.game.declared(kind.key):
-            symbol = survey.context.symbols.by_key.get(thing.template.blueprint.key)
+        for thing in linter.game.declared(kind.key):
+            symbol = linter.context.symbols.by_key.get(thing.template.blueprint.key)
             place = (
-                place_of(survey.heading(symbol))
+                place_of(linter.heading(symbol))
                 if symbol and symbol.parts
                 else thing.template.blueprint.place
             )
-            if not survey.is_own(place):
+            if not linter.is_own(place):
                 continue
             try:
-                for said in _findings(survey, check, thing):
+                for said in _findings(linter, check, thing):
                     yield Diagnostic(check.name.key, said, help, place, (), severity)
             except RuleError as error:
                 related = ((place, f"while `{check.name.text}` checked this"),)
@@ -37,9 +37,9 @@ def run(survey: LintContext) -> Iterator[Diagnostic]:
                 break  # it would most likely fail, as slowly, on every other thing
 
 
-def _findings(survey: LintContext, check: Symbol, thing: Thing) -> list[str]:
+def _findings(linter: LintContext, check: Symbol, thing: Thing) -> list[str]:
     """All that it says, and the reason if it refuses."""
-    machine = Machine(survey.game, log := Log())
+    machine = Machine(linter.game, log := Log())
     refusal = []
     try:
         if not isinstance(machine.start(check.key, [thing]), Done):

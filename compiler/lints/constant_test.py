@@ -21,25 +21,27 @@ from ..context import Test
 SEVERITY = "warning"
 
 
-def check(survey: LintContext) -> Iterator[Finding]:
+def check(linter: LintContext) -> Iterator[Finding]:
     on_purpose = {
-        loop.test.span for _, loop in survey.nodes(s.While) if loop.test.span.text.casefold() == "true"
+        loop.test.span for _, loop in linter.nodes(s.While) if loop.test.span.text.casefold() == "true"
     }
     seen: set[Span] = set()
-    for test in survey.context.tests:
-        if survey.is_own(test.span) and test.span not in on_purpose and test.span not in seen:
+    for test in linter.context.tests:
+        if linter.is_own(test.span) and test.span not in on_purpose and test.span not in seen:
             seen.add(test.span)
-            yield from _judge(survey, test)
+            yield from _judge(linter, test)
 
 
-def _judge(survey: LintContext, test: Test) -> Iterator[Finding]:
-    context = survey.context
+def _judge(linter: LintContext, test: Test) -> Iterator[Finding]:
+    context = linter.context
     if not can_all_be(context, [(test.expr, True)]):
         yield Finding(
             test.span, "This is never true", "what depends on it never happens; check the comparison"
         )
     elif not can_all_be(context, [(test.expr, False)]):
         yield Finding(test.span, "This is always true", "check the comparison, or leave the test out")
-    elif test.failed and not can_all_be(context, [(test.expr, True), *((one, False) for one in test.failed)]):
+    elif test.failed and not can_all_be(
+        context, [(test.expr, True), *((earlier, False) for earlier in test.failed)]
+    ):
         message = "This is never true here, because the tests above it take all of its cases"
         yield Finding(test.span, message, "put the narrowest test first")

@@ -19,35 +19,39 @@ SEVERITY = "warning"
 _MOST_RIVALS = 100  # of one form, the cheapest first, so that the time stays in step with the content
 
 
-def check(survey: LintContext) -> Iterator[Finding]:
-    benefits = [offer for offer in offers(survey) if offer.node.cost > 0 and offer.deeds]
-    own = [offer for offer in benefits if survey.is_own(offer.node.span) and offer.own_lines]
+def check(linter: LintContext) -> Iterator[Finding]:
+    benefits = [offer for offer in offers(linter) if offer.node.cost > 0 and offer.deeds]
+    own = [offer for offer in benefits if linter.is_own(offer.node.span) and offer.own_lines]
     forms = {offer.deeds[0].form for offer in own}
     sold_alone = {offer.deeds[0].form for offer in benefits if len(offer.deeds) == 1}
     rivals: dict[Any, dict[Any, Offer]] = {}  # by a form that they have, and then one for each set of terms
-    for offer in sorted(benefits, key=lambda one: one.cost):
-        for deed in (one for one in offer.deeds if one.form in forms):
+    for offer in sorted(benefits, key=lambda offer: offer.cost):
+        for deed in (deed for deed in offer.deeds if deed.form in forms):
             for group in (deed.form, (offer.tag, deed.form)):
                 rivals.setdefault(group, {}).setdefault(offer.terms, offer)
     for offer in own:
         form = offer.deeds[0].form
         for rival in (
-            one for group in ((offer.tag, form), form) for one in islice(rivals[group].values(), _MOST_RIVALS)
+            other
+            for group in ((offer.tag, form), form)
+            for other in islice(rivals[group].values(), _MOST_RIVALS)
         ):
-            if rival is not offer and (edges := _edges(survey, rival, offer, sold_alone)):
+            if rival is not offer and (edges := _edges(linter, rival, offer, sold_alone)):
                 is_same_tag = rival.tag is offer.tag
-                name, other = (one.node.name.text if is_same_tag else one.name for one in (offer, rival))
+                name, other = (
+                    party.node.name.text if is_same_tag else party.name for party in (offer, rival)
+                )
                 yield Finding(
                     offer.node.span,
                     f"`{name}` is plainly worse than `{other}`, which {' and '.join(edges)}",
-                    f"costs {offer.cost}{' in all' * offer.node.is_upgrade}; lower that, or let it do more",
-                    ((rival.node.span, f"costs {rival.cost}{' in all' * rival.node.is_upgrade}"),),
+                    f"costs {offer.cost}{' in all' if offer.node.is_upgrade else ''}; lower that, or let it do more",
+                    ((rival.node.span, f"costs {rival.cost}{' in all' if rival.node.is_upgrade else ''}"),),
                     None if is_same_tag else "note",
                 )
                 break
 
 
-def _edges(survey: LintContext, rival: Offer, offer: Offer, sold_alone: set[Any]) -> list[str]:
+def _edges(linter: LintContext, rival: Offer, offer: Offer, sold_alone: set[Any]) -> list[str]:
     """The ways in which the rival is better, or none if it is worse in any."""
     if (
         rival.cost > offer.cost
@@ -55,15 +59,17 @@ def _edges(survey: LintContext, rival: Offer, offer: Offer, sold_alone: set[Any]
         or rival.is_repeatable < offer.is_repeatable
     ):
         return []
-    edges = ["costs less"] * (rival.cost < offer.cost)
-    edges += ["is always on offer"] * (bool(offer.conditions) and not rival.conditions)
-    edges += ["is repeatable"] * (rival.is_repeatable > offer.is_repeatable)
+    edges = ["costs less"] if rival.cost < offer.cost else []
+    if offer.conditions and not rival.conditions:
+        edges.append("is always on offer")
+    if rival.is_repeatable and not offer.is_repeatable:
+        edges.append("is repeatable")
     left = list(rival.deeds)
     for deed in offer.deeds:
         # Beside other lines, a line may be a drawback, and more of it worse.
         is_benefit = len(offer.deeds) == 1 == len(rival.deeds) or bool(deed.path)
         for other in left:
-            gains = _gains(survey, other, deed)
+            gains = _gains(linter, other, deed)
             if gains is not None and (is_benefit or not gains):
                 edges += gains
                 left.remove(other)
@@ -72,11 +78,13 @@ def _edges(survey: LintContext, rival: Offer, offer: Offer, sold_alone: set[Any]
             return []
     if not all(deed.form in sold_alone for deed in left):
         return []
-    return list(dict.fromkeys(edges + ["does more besides"] * bool(left)))
+    if left:
+        edges.append("does more besides")
+    return list(dict.fromkeys(edges))
 
 
-def _gains(survey: LintContext, better: Deed, deed: Deed) -> list[str] | None:
-    is_covered = better.channel == deed.channel or better.channel in followers(survey, deed.channel)
+def _gains(linter: LintContext, better: Deed, deed: Deed) -> list[str] | None:
+    is_covered = better.channel == deed.channel or better.channel in followers(linter, deed.channel)
     if better.form != deed.form or not is_covered or better.guard not in (None, deed.guard):
         return None
     if better.path[: len(deed.path)] != deed.path or any(map(int.__lt__, better.amounts, deed.amounts)):

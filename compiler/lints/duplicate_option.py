@@ -14,15 +14,15 @@ from ..analysis.offers import Offer, offers
 SEVERITY = "warning"
 
 
-def check(survey: LintContext) -> Iterator[Finding]:
+def check(linter: LintContext) -> Iterator[Finding]:
     seen: dict[Any, Offer] = {}
-    for offer in offers(survey):
+    for offer in offers(linter):
         in_tag = seen.setdefault((offer.tag, offer.terms), offer)
         in_pack = seen.setdefault((offer.pack, offer.terms), offer)
         first = in_pack if in_tag is offer else in_tag
         if first is not offer and offer.deeds:
             is_same_tag = first.tag is offer.tag
-            name, other = (one.node.name.text if is_same_tag else one.name for one in (offer, first))
+            name, other = (party.node.name.text if is_same_tag else party.name for party in (offer, first))
             yield Finding(
                 offer.node.span,
                 f"`{name}` does the same as `{other}`, for the same price",

@@ -11,8 +11,8 @@ from ..analysis.context import Finding, LintContext
 SEVERITY = "error"
 
 
-def check(survey: LintContext) -> Iterator[Finding]:
-    for action, lines in actions(survey):
+def check(linter: LintContext) -> Iterator[Finding]:
+    for action, lines in actions(linter):
         inflicted = set()
         for line in lines:
             if not line.enhances:

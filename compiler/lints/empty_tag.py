@@ -12,8 +12,8 @@ from ..analysis.context import Finding, LintContext
 SEVERITY = "warning"
 
 
-def check(survey: LintContext) -> Iterator[Finding]:
-    for symbol, tag in survey.declared(Tag):
-        if not tag.options and tag.key not in survey.asked_about:
+def check(linter: LintContext) -> Iterator[Finding]:
+    for symbol, tag in linter.declared(Tag):
+        if not tag.options and tag.key not in linter.asked_about:
             help = "add one, such as `◆ name: on hit, …`"
-            yield Finding(survey.heading(symbol), f"The tag `{tag.name}` has no options", help)
+            yield Finding(linter.heading(symbol), f"The tag `{tag.name}` has no options", help)

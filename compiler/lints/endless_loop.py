@@ -14,34 +14,35 @@ from ..analysis.context import Finding, LintContext
 SEVERITY = "error"
 
 
-def check(survey: LintContext) -> Iterator[Finding]:
-    context = survey.context
-    endless = _endless(survey)
+def check(linter: LintContext) -> Iterator[Finding]:
+    context = linter.context
+    endless = _endless(linter)
     reported: set[str] = set()
-    for key in (body.key for body in survey.bodies if body.key in endless):
+    for key in (body.key for body in linter.bodies if body.key in endless):
         path: dict[str, Span] = {}
         while key not in path and key not in reported:
             path[key], key = next(_calls(context.bodies[key].statements, endless))
         reported |= path.keys()
         circle = list(path)[list(path).index(key) :] if key in path else []
-        if own := [at for at, one in enumerate(circle) if survey.is_own(path[one])]:
+        if own := [at for at, step in enumerate(circle) if linter.is_own(path[step])]:
             circle = circle[own[0] :] + circle[: own[0]]
-            titles = " leads to ".join(context.bodies[one].title for one in (*circle, circle[0]))
-            related = tuple((path[one], "part of the circle") for one in circle[1:8])
+            titles = " leads to ".join(context.bodies[step].title for step in (*circle, circle[0]))
+            related = tuple((path[step], "part of the circle") for step in circle[1:8])
             help = "give one of them a way to finish without the next"
             yield Finding(path[circle[0]], f"This never ends: {titles}", help, related)
 
 
-def _endless(survey: LintContext) -> set[str]:
+def _endless(linter: LintContext) -> set[str]:
     """Take all to be endless, and cross off each that can finish with those crossed off so far."""
-    context = survey.context
+    context = linter.context
     callers: dict[str, list[str]] = {
-        body.key: [] for body in survey.bodies if body.key in context.declarations
+        body.key: [] for body in linter.bodies if body.key in context.declarations
     }
     pending = list(callers)
     for key in pending:
         for called in context.calls.get(key, ()):
-            pending += [called] * (called not in callers)
+            if called not in callers:
+                pending.append(called)
             callers.setdefault(called, []).append(key)
     endless = set(callers)
     while pending:
@@ -60,7 +61,7 @@ def _outcomes(block: typed.Block, endless: set[str]) -> tuple[bool, bool]:
             return can_return, False
         if isinstance(statement, typed.Return):
             return True, False
-        inner = [_outcomes(one, endless) for one in statement.blocks()]
+        inner = [_outcomes(block, endless) for block in statement.blocks()]
         can_return |= any(returns for returns, _ in inner)
         if isinstance(statement, typed.If | typed.Switch) and not any(goes_on for _, goes_on in inner):
             return can_return, False
@@ -70,7 +71,7 @@ def _outcomes(block: typed.Block, endless: set[str]) -> tuple[bool, bool]:
 def _is_stuck(expr: code.Expr, endless: set[str]) -> bool:
     if isinstance(expr, typed.Invoke) and expr.key in endless:
         return True
-    stuck = [_is_stuck(one, endless) for one in expr.operands]
+    stuck = [_is_stuck(operand, endless) for operand in expr.operands]
     if isinstance(expr, code.When | code.Select):
         return stuck[0] or (isinstance(expr, code.When) and all(stuck[1:]))
     return any(stuck)

@@ -13,17 +13,17 @@ from ..memo import once
 SEVERITY = "warning"
 
 
-def check(survey: LintContext) -> Iterator[Finding]:
-    for symbol, obstacle in survey.declared(Obstacle):
+def check(linter: LintContext) -> Iterator[Finding]:
+    for symbol, obstacle in linter.declared(Obstacle):
         is_timed = obstacle.lasts is not None and obstacle.lasts.casefold() != "forever"
-        if is_timed or survey.value(obstacle.key, "successes") != 0 or _ends_itself(survey, obstacle):
+        if is_timed or linter.value(obstacle.key, "successes") != 0 or _ends_itself(linter, obstacle):
             continue
-        if obstacle.key not in _ended_by_rules(survey) | survey.given_a_duration:
+        if obstacle.key not in _ended_by_rules(linter) | linter.given_a_duration:
             message = f"`{obstacle.name}` can neither end nor be overcome"
-            yield Finding(survey.heading(symbol), message, "add a `successes:` line, or a `lasts:` line")
+            yield Finding(linter.heading(symbol), message, "add a `successes:` line, or a `lasts:` line")
 
 
-def _ends_itself(survey: LintContext, obstacle: Obstacle) -> bool:
+def _ends_itself(linter: LintContext, obstacle: Obstacle) -> bool:
     return any(
         (isinstance(part, code.Apply) and part.operation == "end")
         or (
@@ -32,11 +32,11 @@ def _ends_itself(survey: LintContext, obstacle: Obstacle) -> bool:
             and not isinstance(part.operands[0], code.Named)
         )
         for clause in obstacle.clauses
-        for part in survey.parts(survey.context.bodies[clause.body])
+        for part in linter.parts(linter.context.bodies[clause.body])
     )
 
 
 @once
-def _ended_by_rules(survey: LintContext) -> set[str]:
-    ended = (call.operands[0] for key in (REMOVE, EXPIRE) for call in survey.calls_of(key))
-    return {one.key for one in ended if isinstance(one, code.Named)}
+def _ended_by_rules(linter: LintContext) -> set[str]:
+    ended = (call.operands[0] for key in (REMOVE, EXPIRE) for call in linter.calls_of(key))
+    return {operand.key for operand in ended if isinstance(operand, code.Named)}

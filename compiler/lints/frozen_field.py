@@ -15,27 +15,29 @@ from ..memo import once
 SEVERITY = "warning"
 
 
-def check(survey: LintContext) -> Iterator[Finding]:
-    mentions = survey.context.mentions
-    for _, field in survey.nodes(s.Field):
+def check(linter: LintContext) -> Iterator[Finding]:
+    mentions = linter.context.mentions
+    for _, field in linter.nodes(s.Field):
         # A bare name in a default can only be another field of the same thing.
-        owners = {one.name.span for one in walk(field.default or ()) if isinstance(one, s.Member)}
-        read = (one for one in walk(field.default or ()) if one.span in mentions and one.span not in owners)
-        moving = next((one for one in read if mentions[one.span] in _changed(survey)), None)
-        if moving and mentions.get(field.name.span, field.name.span) not in _changed(survey):
+        owners = {node.name.span for node in walk(field.default or ()) if isinstance(node, s.Member)}
+        read = (
+            node for node in walk(field.default or ()) if node.span in mentions and node.span not in owners
+        )
+        moving = next((node for node in read if mentions[node.span] in _changed(linter)), None)
+        if moving and mentions.get(field.name.span, field.name.span) not in _changed(linter):
             message = f"`{field.name.text}` is worked out once, and will not follow `{moving.span.text}`"
             yield Finding(field.span, message, "make it a `stat`")
 
 
 @once
-def _changed(survey: LintContext) -> set[Span | None]:
+def _changed(linter: LintContext) -> set[Span | None]:
     """Where the fields are declared that a `set` or a `change` names, outside the examples."""
-    declarations = (one for unit in survey.context.units for one in unit.declarations())
+    declarations = (node for unit in linter.context.units for node in unit.declarations())
     found = set()
-    for line in walk(one for one in declarations if not isinstance(one, s.Example)):
+    for line in walk(node for node in declarations if not isinstance(node, s.Example)):
         if isinstance(line, s.Assign):
             target = line.target.callee if isinstance(line.target, s.Call) else line.target
             found.add(
-                survey.context.mentions.get((target.name if isinstance(target, s.Member) else target).span)
+                linter.context.mentions.get((target.name if isinstance(target, s.Member) else target).span)
             )
     return found

@@ -13,9 +13,9 @@ from ..analysis.context import Finding, LintContext
 SEVERITY = "note"
 
 
-def check(survey: LintContext) -> Iterator[Finding]:
-    for same in survey.context.symbols.by_name.values():
-        for own in (one for one in same if one.pack in survey.own and not one.owner):
+def check(linter: LintContext) -> Iterator[Finding]:
+    for same in linter.context.symbols.by_name.values():
+        for own in (symbol for symbol in same if symbol.pack in linter.own and not symbol.owner):
             for other in same:
                 is_used = other.pack in own.pack.sees and other.pack.name != BUILT_IN and not other.is_private
                 if is_used and other.word == own.word:

@@ -13,9 +13,9 @@ from ..naming.options import options_of
 SEVERITY = "note"
 
 
-def check(survey: LintContext) -> Iterator[Finding]:
-    for symbol, tag in survey.declared(Tag):
-        for own, theirs in options_of(survey.context, symbol).hidden:
+def check(linter: LintContext) -> Iterator[Finding]:
+    for symbol, tag in linter.declared(Tag):
+        for own, theirs in options_of(linter.context, symbol).hidden:
             message = f"This takes the place of the `{theirs.name.text}` that `{tag.name}` already has"
             yield Finding(
                 own.span, message, "rename it, or put `replace` before it", ((theirs.span, "the other"),)

@@ -15,13 +15,13 @@ SEVERITY = "warning"
 _NEUTRAL = {"by": 0, "times": 1, "divided by": 1}
 
 
-def check(survey: LintContext) -> Iterator[Finding]:
-    for offer in offers(survey):
+def check(linter: LintContext) -> Iterator[Finding]:
+    for offer in offers(linter):
         node, lines = offer.node, offer.own_lines
         takes_away = node.instead and not lines  # such as a drawback of its parent
-        if node.cost <= 0 or takes_away or not survey.is_own(node.span) or not all(map(_is_idle, lines)):
+        if node.cost <= 0 or takes_away or not linter.is_own(node.span) or not all(map(_is_idle, lines)):
             continue
-        if f"{offer.tag.key}.{node.name.key}" not in survey.asked_about:
+        if f"{offer.tag.key}.{node.name.key}" not in linter.asked_about:
             help = "change its number" if lines else f"say what it does: `{node.name.text}: on hit, …`"
             yield Finding(node.span, f"`{node.name.text}` does nothing", help)
 

@@ -13,12 +13,12 @@ from ..analysis.context import Finding, LintContext
 SEVERITY = "warning"
 
 
-def check(survey: LintContext) -> Iterator[Finding]:
-    for symbol, trait in survey.declared(Trait):
+def check(linter: LintContext) -> Iterator[Finding]:
+    for symbol, trait in linter.declared(Trait):
         for _, line in symbol.lines():
             is_applying = isinstance(line, s.Hook) and line.event.last.key == "apply"
-            for use in _uses(survey, line):
-                if survey.value(trait.key, "max-stacks") == 1:
+            for use in _uses(linter, line):
+                if linter.value(trait.key, "max-stacks") == 1:
                     yield Finding(
                         use.span, f"`{trait.name}` never has more than 1 stack", "add `max-stacks:`"
                     )
@@ -26,13 +26,13 @@ def check(survey: LintContext) -> Iterator[Finding]:
                     yield Finding(use.span, "`on apply` runs only for the first stack", "use `on renew`")
 
 
-def _uses(survey: LintContext, line: s.Node) -> list[s.Name]:
+def _uses(linter: LintContext, line: s.Node) -> list[s.Name]:
     """The trait's own `stacks`: not a field or a local of that name, nor `who.stacks(…)`."""
     nodes = list(walk([line]))
-    others = {one.name.span for one in nodes if isinstance(one, s.Member | s.Let)}
+    others = {node.name.span for node in nodes if isinstance(node, s.Member | s.Let)}
     return [
-        one
-        for one in nodes
-        if isinstance(one, s.Name) and one.key == "stacks"
-        if one.span not in others and one.span not in survey.context.mentions
+        node
+        for node in nodes
+        if isinstance(node, s.Name) and node.key == "stacks"
+        if node.span not in others and node.span not in linter.context.mentions
     ]

@@ -13,8 +13,8 @@ from ..analysis.context import Finding, LintContext
 SEVERITY = "warning"
 
 
-def check(survey: LintContext) -> Iterator[Finding]:
-    for _, loop in survey.nodes(s.ForEach):
+def check(linter: LintContext) -> Iterator[Finding]:
+    for _, loop in linter.nodes(s.ForEach):
         where, item = loop.selection.where, loop.selection.name.last
         if where and item not in walk([where]):
             message = f"This does not depend on `{item.text}`, and is tried only before the loop starts"

@@ -12,18 +12,18 @@ from ..analysis.context import Finding, LintContext
 SEVERITY = "warning"
 
 
-def check(survey: LintContext) -> Iterator[Finding]:
-    for symbol, effect in survey.declared(Effect):
+def check(linter: LintContext) -> Iterator[Finding]:
+    for symbol, effect in linter.declared(Effect):
         for pack, line in symbol.lines() if effect.lasts is None else ():
             is_moment = (
                 isinstance(line, s.Hook)
                 and line.event.last.key in set(MOMENTS) - {"renew"}
-                and not survey.meaning(pack, line.event, "event")
+                and not linter.meaning(pack, line.event, "event")
             )
             if (
                 isinstance(line, s.Hook | s.Modifier)
                 and not is_moment
-                and effect.key not in survey.given_a_duration
+                and effect.key not in linter.given_a_duration
             ):
                 message = f"`{effect.name}` is over at once, so this line never takes effect"
                 yield Finding(line.span, message, "say how long it lasts, with a `lasts:` line")

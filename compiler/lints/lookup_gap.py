@@ -17,30 +17,30 @@ from ..types import TRUTH, Kind, Type
 SEVERITY = "warning"
 
 
-def check(survey: LintContext) -> Iterator[Finding]:
-    for symbol in survey.context.symbols.of("table"):
-        table = survey.context.declarations[symbol.key]
+def check(linter: LintContext) -> Iterator[Finding]:
+    for symbol in linter.context.symbols.of("table"):
+        table = linter.context.declarations[symbol.key]
         assert isinstance(table, Table)
         sides = [("row", [key for row in table.rows for key in row.keys]), ("column", table.column_keys)]
-        keys = parameters_of(survey.context, symbol)[: len(symbol.node.keys)]
+        keys = parameters_of(linter.context, symbol)[: len(symbol.node.keys)]
         for (side, covered), key in zip(sides[table.is_rolled :], keys, strict=False):
-            holes, members = _holes(survey, covered, key.type)
-            where, help = survey.heading(symbol), f"add one, or widen a {side}"
-            if not survey.is_own(where):
-                holes, members = [], [one for one in members if survey.is_own(one.name.span)]
+            holes, members = _holes(linter, covered, key.type)
+            where, help = linter.heading(symbol), f"add one, or widen a {side}"
+            if not linter.is_own(where):
+                holes, members = [], [member for member in members if linter.is_own(member.name.span)]
                 where, help = (
                     members[0].name.span if members else where,
                     f"add one under `extend table {table.name}`",
                 )
-            if holes := [*holes, *(one.name.text for one in members)]:
+            if holes := [*holes, *(member.name.text for member in members)]:
                 yield Finding(
                     where, f"The table `{table.name}` has no {side} for {listed(holes, 'or')}", help
                 )
 
 
-def _holes(survey: LintContext, covered: Sequence[Key], type: Type) -> tuple[list[str], list[Symbol]]:
+def _holes(linter: LintContext, covered: Sequence[Key], type: Type) -> tuple[list[str], list[Symbol]]:
     if isinstance(type, Kind) and type.is_names:
-        members = survey.context.symbols.by_key[type.key].members.values()
+        members = linter.context.symbols.by_key[type.key].members.values()
         return [], [member for member in members if member.key not in covered]
     if type is TRUTH:
         return [str(value).lower() for value in (True, False) if value not in covered], []

@@ -13,15 +13,15 @@ from ..analysis.context import Finding, LintContext
 SEVERITY = "warning"
 
 
-def check(survey: LintContext) -> Iterator[Finding]:
-    for symbol, effect in survey.declared(Effect):
-        if not survey.written(symbol, "infliction"):
+def check(linter: LintContext) -> Iterator[Finding]:
+    for symbol, effect in linter.declared(Effect):
+        if not linter.written(symbol, "infliction"):
             yield Finding(
                 symbol.node.span, f"`{effect.name}` has no cost", "add a line such as `infliction: 3`"
             )
-    for _, lines in actions(survey):
+    for _, lines in actions(linter):
         for line in lines:
-            if line.enhances and line.symbol and not survey.written(line.symbol, "power"):
+            if line.enhances and line.symbol and not linter.written(line.symbol, "power"):
                 message = f"`{line.effect.name}` is enhanced here, but has no power cost"
                 related = ((line.symbol.node.span, "add a line such as `power: 2`"),)
                 yield Finding(line.span, message, "this would come free", related)

@@ -11,10 +11,10 @@ from ..analysis.context import Finding, LintContext
 SEVERITY = "warning"
 
 
-def check(survey: LintContext) -> Iterator[Finding]:
-    for symbol, effect in survey.declared(Effect):
+def check(linter: LintContext) -> Iterator[Finding]:
+    for symbol, effect in linter.declared(Effect):
         for field in ("infliction", "power"):
-            if (cost := survey.value(effect.key, field) or 0) < 0:
-                span = survey.written(symbol, field)
-                where = span if span and survey.is_own(span) else survey.heading(symbol)
+            if (cost := linter.value(effect.key, field) or 0) < 0:
+                span = linter.written(symbol, field)
+                where = span if span and linter.is_own(span) else linter.heading(symbol)
                 yield Finding(where, f"The {field} cost of `{effect.name}` is {cost}", "make it 0 or more")

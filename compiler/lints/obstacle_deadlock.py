@@ -14,19 +14,21 @@ SEVERITY = "warning"
 _MOST_CIRCLES = 20  # each takes another search
 
 
-def check(survey: LintContext) -> Iterator[Finding]:
-    symbols = survey.context.symbols.by_key
+def check(linter: LintContext) -> Iterator[Finding]:
+    symbols = linter.context.symbols.by_key
     waits: dict[str, list[str]] = {}
-    pending = [obstacle.key for _, obstacle in survey.declared(Obstacle)]
+    pending = [obstacle.key for _, obstacle in linter.declared(Obstacle)]
     for key in pending:
         if key not in waits:
-            waits[key] = [one.template.blueprint.key for one in survey.value(key, "after") or () if one]
+            waits[key] = [
+                earlier.template.blueprint.key for earlier in linter.value(key, "after") or () if earlier
+            ]
             pending += waits[key]
     for _ in range(_MOST_CIRCLES):
         if not (circle := _circle(waits)):
             return
-        spans = [survey.written(symbols[key], "after") or symbols[key].node.span for key in circle[:-1]]
-        first = next((at for at, span in enumerate(spans) if survey.is_own(span)), 0)
+        spans = [linter.written(symbols[key], "after") or symbols[key].node.span for key in circle[:-1]]
+        first = next((at for at, span in enumerate(spans) if linter.is_own(span)), 0)
         names = [f"`{symbols[key].name.text}`" for key in circle[first:-1] + circle[: first + 1]]
         related = tuple((span, "part of the circle") for span in spans if span != spans[first])
         message = f"Obstacles wait on each other: {' comes after '.join(names)}"

@@ -16,17 +16,19 @@ from ..naming.shapes import shape_of
 SEVERITY = "warning"
 
 
-def check(survey: LintContext) -> Iterator[Finding]:
-    for symbol, thing in survey.declared(Blueprint):
-        shape = shape_of(survey.context, symbol)
+def check(linter: LintContext) -> Iterator[Finding]:
+    for symbol, thing in linter.declared(Blueprint):
+        shape = shape_of(linter.context, symbol)
         last = {
             field.key: line
             for pack, line in symbol.lines()
             if isinstance(line, s.Property) and (field := shape.field(line.name.key, pack))
         }
-        for spec in (one for one in thing.fields if (one.low or one.high) and one.name in last):
-            members = list(survey.context.symbols.by_key[spec.keys].members) if spec.keys else []
-            values = survey.value(thing.key, spec.name)
+        for spec in thing.fields:
+            if not (spec.low or spec.high) or spec.name not in last:
+                continue
+            members = list(linter.context.symbols.by_key[spec.keys].members) if spec.keys else []
+            values = linter.value(thing.key, spec.name)
             if values is None:  # it depends on values in brackets
                 continue
             for node in last[spec.name].values:

@@ -12,8 +12,8 @@ from ..analysis.context import Finding, LintContext
 SEVERITY = "warning"
 
 
-def check(survey: LintContext) -> Iterator[Finding]:
-    for _, chain in survey.nodes(s.Chain):
+def check(linter: LintContext) -> Iterator[Finding]:
+    for _, chain in linter.nodes(s.Chain):
         first = chain.operands[0]
         negated = first.operand if isinstance(first, s.Prefix) and first.operator == "-" else None
         if negated and "/" in chain.operators and not isinstance(negated, s.Number):

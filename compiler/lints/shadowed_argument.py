@@ -18,9 +18,9 @@ from ..naming.symbols import Symbol
 SEVERITY = "warning"
 
 
-def check(survey: LintContext) -> Iterator[Finding]:
-    for pack, clause in (*survey.nodes(s.Hook), *survey.nodes(s.Modifier)):
-        heard, arguments = _arguments(survey, pack, clause)
+def check(linter: LintContext) -> Iterator[Finding]:
+    for pack, clause in (*linter.nodes(s.Hook), *linter.nodes(s.Modifier)):
+        heard, arguments = _arguments(linter, pack, clause)
         for node in walk([clause]) if heard else ():
             if heard and isinstance(node, s.Selection) and (name := node.name.last).key in arguments:
                 message = f"This `{name.text}` hides the `{name.text}` of `{heard.name.text}`"
@@ -30,21 +30,21 @@ def check(survey: LintContext) -> Iterator[Finding]:
                     else f"write `other in {name.text}`, with a name of your own"
                 )
                 yield Finding(name.span, message, help)
-    for symbol, _ in survey.declared(Blueprint):
-        yield from _hidden_fields(survey, symbol)
+    for symbol, _ in linter.declared(Blueprint):
+        yield from _hidden_fields(linter, symbol)
 
 
-def _hidden_fields(survey: LintContext, symbol: Symbol) -> Iterator[Finding]:
-    fields = shape_of(survey.context, symbol).fields
+def _hidden_fields(linter: LintContext, symbol: Symbol) -> Iterator[Finding]:
+    fields = shape_of(linter.context, symbol).fields
     for pack, clause in symbol.lines():
         heard, arguments = (
-            _arguments(survey, pack, clause) if isinstance(clause, s.Hook | s.Modifier) else (None, {})
+            _arguments(linter, pack, clause) if isinstance(clause, s.Hook | s.Modifier) else (None, {})
         )
         # In a pack's kind, a field may well share a name with an argument. In its own brackets, it is a slip.
         hidden = {
-            arguments[name].span: one
-            for name, one in fields.items()
-            if name in arguments and one.is_parameter
+            arguments[name].span: field
+            for name, field in fields.items()
+            if name in arguments and field.is_parameter
         }
         nodes = list(walk([clause])) if hidden else []
         reached = {
@@ -53,7 +53,7 @@ def _hidden_fields(survey: LintContext, symbol: Symbol) -> Iterator[Finding]:
             if isinstance(node, s.Member) and node.owner.span.text.casefold() == "this"
         }
         for node in nodes:
-            field = hidden.get(survey.context.mentions.get(node.span)) if isinstance(node, s.Name) else None  # type: ignore[arg-type]
+            field = hidden.get(linter.context.mentions.get(node.span)) if isinstance(node, s.Name) else None  # type: ignore[arg-type]
             if heard and field and field.name.key not in reached:
                 name = field.name.text
                 message = (
@@ -66,11 +66,11 @@ def _hidden_fields(survey: LintContext, symbol: Symbol) -> Iterator[Finding]:
 
 
 def _arguments(
-    survey: LintContext, pack: Unit, clause: s.Hook | s.Modifier
+    linter: LintContext, pack: Unit, clause: s.Hook | s.Modifier
 ) -> tuple[Symbol | None, dict[str, s.Name]]:
     if isinstance(clause, s.Hook):
-        heard = survey.meaning(pack, clause.event, "event")
+        heard = linter.meaning(pack, clause.event, "event")
     else:
-        heard = survey.meaning(pack, clause.stat, "stat")
-    parameters = parameters_of(survey.context, heard) if heard else ()
+        heard = linter.meaning(pack, clause.stat, "stat")
+    parameters = parameters_of(linter.context, heard) if heard else ()
     return heard, {given.name: given.node.name for given in parameters if not given.origin.gives_way(pack)}

@@ -13,23 +13,24 @@ from ..analysis.context import Finding, LintContext
 SEVERITY = "warning"
 
 
-def check(survey: LintContext) -> Iterator[Finding]:
-    hooks = survey.nodes(s.Hook)
-    called = set().union(*survey.context.calls.values()) if hooks else set()
+def check(linter: LintContext) -> Iterator[Finding]:
+    hooks = linter.nodes(s.Hook)
+    called = set().union(*linter.context.calls.values()) if hooks else set()
     for pack, hook in hooks:
-        event = survey.meaning(pack, hook.event, "event")
+        event = linter.meaning(pack, hook.event, "event")
         if event and event.key not in called:
             name = event.name.text
-            help = f"write `signal {name}{'(…)' * bool(event.node.parameters)}` in the rule where it happens"
+            call = f"{name}(…)" if event.node.parameters else name
+            help = f"write `signal {call}` in the rule where it happens"
             yield Finding(hook.span, f"Nothing signals `{name}`, so this never runs", help)
-    for symbol, trait in survey.declared(Trait):
-        if isinstance(trait, Obstacle) and survey.value(trait.key, "successes") != 0:
+    for symbol, trait in linter.declared(Trait):
+        if isinstance(trait, Obstacle) and linter.value(trait.key, "successes") != 0:
             continue
         for pack, line in symbol.lines():
             if (
                 isinstance(line, s.Hook)
                 and line.event.last.key == "overcome"
-                and not survey.meaning(pack, line.event, "event")
+                and not linter.meaning(pack, line.event, "event")
             ):
                 help = (
                     "add a `successes:` line"

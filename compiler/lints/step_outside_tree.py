@@ -13,11 +13,11 @@ from ..declarations import trees
 SEVERITY = "warning"
 
 
-def check(survey: LintContext) -> Iterator[Finding]:
-    for pack, step in survey.nodes(s.Step):
-        goal = survey.meaning(pack, step.toward, "thing")
-        is_local = step.toward.span in survey.context.mentions
-        if goal and not is_local and goal.key not in trees.places(survey.context):
+def check(linter: LintContext) -> Iterator[Finding]:
+    for pack, step in linter.nodes(s.Step):
+        goal = linter.meaning(pack, step.toward, "thing")
+        is_local = step.toward.span in linter.context.mentions
+        if goal and not is_local and goal.key not in trees.places(linter.context):
             name, who = goal.name.text, step.who.span.text if step.who else "target"
             help = f"put it in a tree, or write `give {step.toward.span.text} to {who}`"
             yield Finding(step.toward.span, f"`{name}` is in no tree, so there are no steps toward it", help)

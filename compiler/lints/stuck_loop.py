@@ -14,14 +14,17 @@ SEVERITY = "warning"
 _ARITHMETIC = frozenset({"+", "-", "*", "/", "not", "is", "is not", "<", "<=", ">", ">=", "count"})
 
 
-def check(survey: LintContext) -> Iterator[Finding]:
-    for body in survey.bodies:
-        for loop in (one for one in typed.walk(body.statements) if isinstance(one, typed.While)):
+def check(linter: LintContext) -> Iterator[Finding]:
+    for body in linter.bodies:
+        for loop in (
+            statement for statement in typed.walk(body.statements) if isinstance(statement, typed.While)
+        ):
             parts, inside = list(loop.value.walk()), list(typed.walk(loop.body))
             slots = {part.slot for part in parts if isinstance(part, code.Local)}
             has_way_out = any(
-                isinstance(one, typed.Return) or (isinstance(one, typed.Set) and one.slot in slots)
-                for one in inside
+                isinstance(statement, typed.Return)
+                or (isinstance(statement, typed.Set) and statement.slot in slots)
+                for statement in inside
             )
             if (
                 slots

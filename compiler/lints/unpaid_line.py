@@ -12,8 +12,8 @@ from ..analysis.context import Finding, LintContext
 SEVERITY = "warning"
 
 
-def check(survey: LintContext) -> Iterator[Finding]:
-    for _, lines in actions(survey):
+def check(linter: LintContext) -> Iterator[Finding]:
+    for _, lines in actions(linter):
         for line, following in pairwise(lines):
             if line.is_unlimited and line.power > 0:
                 related = ((line.span, "this takes all that are left"),)

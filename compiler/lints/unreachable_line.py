@@ -12,8 +12,8 @@ from ..analysis.context import Finding, LintContext
 SEVERITY = "warning"
 
 
-def check(survey: LintContext) -> Iterator[Finding]:
-    for body in survey.bodies:
+def check(linter: LintContext) -> Iterator[Finding]:
+    for body in linter.bodies:
         for block in typed.blocks_in(body.statements):
             for statement, following in pairwise(block):
                 # What the compiler adds to a block points at an earlier line, or at the same one.

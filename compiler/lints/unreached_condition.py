@@ -13,17 +13,17 @@ from ..declarations import trees
 SEVERITY = "note"
 
 
-def check(survey: LintContext) -> Iterator[Finding]:
-    places = trees.places(survey.context)
-    own = {key: place for key, place in places.items() if survey.is_own(place.span)}
+def check(linter: LintContext) -> Iterator[Finding]:
+    places = trees.places(linter.context)
+    own = {key: place for key, place in places.items() if linter.is_own(place.span)}
     # Most are stepped toward by their author, which saves reading every pack.
     goals = {
         goal.key
-        for pack, step in survey.nodes(s.Step)
-        if (goal := survey.meaning(pack, step.toward, "thing"))
+        for pack, step in linter.nodes(s.Step)
+        if (goal := linter.meaning(pack, step.toward, "thing"))
     }
     reached: set[str] = set()
-    for key in (goals if goals >= own.keys() else survey.handed_on) & places.keys():
+    for key in (goals if goals >= own.keys() else linter.handed_on) & places.keys():
         while key and key not in reached:
             reached.add(key)
             key = places[key].parent

@@ -12,10 +12,10 @@ from ..analysis.context import Finding, LintContext
 SEVERITY = "warning"
 
 
-def check(survey: LintContext) -> Iterator[Finding]:
-    changed = {node.target.span for _, node in survey.nodes(s.Assign)}
-    used = {declared for mention, declared in survey.context.mentions.items() if mention not in changed}
-    for _, let in survey.nodes(s.Let):
+def check(linter: LintContext) -> Iterator[Finding]:
+    changed = {node.target.span for _, node in linter.nodes(s.Assign)}
+    used = {declared for mention, declared in linter.context.mentions.items() if mention not in changed}
+    for _, let in linter.nodes(s.Let):
         # `give` and `>` take a `source` without naming it, and `every` finds a `new` thing without its name.
         is_new = isinstance(let.value, s.Prefix) and let.value.operator == "new"
         if let.name.span not in used and let.name.key != "source" and not is_new:

@@ -22,27 +22,27 @@ SEVERITY = "warning"
 _LEVEL = code.const("level")
 
 
-def check(survey: LintContext) -> Iterator[Finding]:
-    for symbol, effect in survey.declared(Effect):
-        span = survey.written(symbol, "power")
+def check(linter: LintContext) -> Iterator[Finding]:
+    for symbol, effect in linter.declared(Effect):
+        span = linter.written(symbol, "power")
         if (
             not span
-            or not survey.value(effect.key, "power")
-            or survey.value(effect.key, "max-power-level") == 0
+            or not linter.value(effect.key, "power")
+            or linter.value(effect.key, "max-power-level") == 0
         ):
             continue
-        if not _reads_own_level(survey, effect) and effect.key not in _levels_read(survey):
+        if not _reads_own_level(linter, effect) and effect.key not in _levels_read(linter):
             message = f"`{effect.name}` has a power cost, but its power level is never used"
-            where = span if survey.is_own(span) else survey.heading(symbol)
+            where = span if linter.is_own(span) else linter.heading(symbol)
             yield Finding(where, message, "use `power-level` in one of its lines, or delete the cost")
 
 
-def _reads_own_level(survey: LintContext, effect: Effect) -> bool:
-    context = survey.context
-    clauses = [clause for clause in effect.clauses if not _is_switched_off(survey, effect, clause)]
+def _reads_own_level(linter: LintContext, effect: Effect) -> bool:
+    context = linter.context
+    clauses = [clause for clause in effect.clauses if not _is_switched_off(linter, effect, clause)]
     for clause in clauses:
         for key in filter(None, (clause.body, clause.guard if isinstance(clause, Modifier) else None)):
-            for part in survey.parts(context.bodies[key]):
+            for part in linter.parts(context.bodies[key]):
                 if (
                     isinstance(part, code.Apply)
                     and part.operation in ("own-aspect", "aspect")
@@ -50,13 +50,15 @@ def _reads_own_level(survey: LintContext, effect: Effect) -> bool:
                 ):
                     return True
                 if clause.channel == "lasts" and isinstance(part, code.Named):  # a duration can read it too
-                    clauses += [one for one in context.blueprints[part.key].clauses if one not in clauses]
+                    clauses += [
+                        clause for clause in context.blueprints[part.key].clauses if clause not in clauses
+                    ]
     return False
 
 
-def _is_switched_off(survey: LintContext, effect: Effect, clause: Clause) -> bool:
+def _is_switched_off(linter: LintContext, effect: Effect, clause: Clause) -> bool:
     """A kind may give all its effects a hook whose `if` looks at a field that this one leaves empty."""
-    first = survey.context.bodies[clause.body].statements[0]
+    first = linter.context.bodies[clause.body].statements[0]
     if not isinstance(first, typed.If) or first.otherwise or effect.parameters:
         return False
     this = aspect_of_held("trait")
@@ -66,8 +68,8 @@ def _is_switched_off(survey: LintContext, effect: Effect, clause: Clause) -> boo
             for part in test.walk()
         ):
             with suppress(RuleError):
-                if not link(test, survey.game)(
-                    World(survey.game), [None, Held(survey.game.named(effect.key))]
+                if not link(test, linter.game)(
+                    World(linter.game), [None, Held(linter.game.named(effect.key))]
                 ):
                     return True
     return False
@@ -84,11 +86,11 @@ def _is_plain(part: code.Expr) -> bool:
 
 
 @once
-def _levels_read(survey: LintContext) -> set[str]:
+def _levels_read(linter: LintContext) -> set[str]:
     """The traits that some `who.power-level(…)` names."""
     return {
         part.operands[1].key
-        for part in survey.all_parts
+        for part in linter.all_parts
         if isinstance(part, code.Apply) and part.operation == "aspect" and part.operands[2] == _LEVEL
         if isinstance(part.operands[1], code.Named)
     }

@@ -84,18 +84,18 @@ class PackSource:
     within: Path | None = None  # if given, only shipped packs and the `.rules` files in this folder are read
 
 
-def load_shipped(shelf: PackSource) -> list[Unit]:
-    loader = PackLoader(shelf, Report())
+def load_shipped(pack_source: PackSource) -> list[Unit]:
+    loader = PackLoader(pack_source, Report())
     return loader.load(list(loader.shipped.values()))
 
 
 class PackLoader:
-    def __init__(self, shelf: PackSource, report: Report) -> None:
-        self.shelf = shelf
-        self.shipped = shipped_packs(shelf.library)
+    def __init__(self, pack_source: PackSource, report: Report) -> None:
+        self.pack_source = pack_source
+        self.shipped = shipped_packs(pack_source.library)
         self.report = report
         prelude = (Path(__file__).parent.parent / "built-in.rules").read_text(encoding="utf-8")
-        self.built_in = Unit(Pack(name=BUILT_IN), [shelf.parse(Source(BUILT_IN, prelude), True, False)])
+        self.built_in = Unit(Pack(name=BUILT_IN), [pack_source.parse(Source(BUILT_IN, prelude), True, False)])
         self.built_in.is_shipped = True
         self._units: dict[Any, Unit] = {}
         self._given: dict[str, Unit] = {}
@@ -130,7 +130,7 @@ class PackLoader:
                 for node in unit.declarations()
                 if isinstance(node, s.Declaration) and node.visibility != "private"
             }
-            for unit in load_shipped(self.shelf)
+            for unit in load_shipped(self.pack_source)
         }
 
     def _read(self, path: Path) -> Unit:
@@ -139,7 +139,7 @@ class PackLoader:
             stem = whole.name if whole.is_dir() else whole.stem
             name = fold(stem).replace(".", "-").replace(" ", "-")
             self._units[whole] = unit = Unit(Pack(name=name), [], path)
-            unit.is_shipped = whole.parent == self.shelf.library.resolve()
+            unit.is_shipped = whole.parent == self.pack_source.library.resolve()
             shown = Path(path.name) if path in self.shipped.values() else path
             for file in self._files(unit, path):
                 unit.paths[called := str(shown / file.relative_to(path))] = file
@@ -150,7 +150,9 @@ class PackLoader:
     def _files(self, unit: Unit, path: Path) -> list[Path]:
         files: list[Path] = []
         is_closed = (
-            self.shelf.within and not unit.is_shipped and not path.resolve().is_relative_to(self.shelf.within)
+            self.pack_source.within
+            and not unit.is_shipped
+            and not path.resolve().is_relative_to(self.pack_source.within)
         )
         for file in self._inside(path) if path.is_dir() and not is_closed else [path]:
             files.append(file)
@@ -168,12 +170,12 @@ class PackLoader:
     def _inside(self, folder: Path) -> Iterator[Path]:
         yield from rules_files(folder)
         whole = folder.resolve()
-        for path in self.shelf.edited:
+        for path in self.pack_source.edited:
             if path.is_relative_to(whole) and is_rules_file(path.name) and not path.exists():
                 yield folder / path.relative_to(whole)
 
     def _parse(self, unit: Unit, path: Path, name: str) -> None:
-        whole, within = path.resolve(), self.shelf.within
+        whole, within = path.resolve(), self.pack_source.within
         if (
             within
             and not unit.is_shipped
@@ -183,11 +185,11 @@ class PackLoader:
             return self._refuse(
                 unit, refusal("unreadable", "This is no `.rules` file of the open folder", name, help)
             )
-        text = read(path, name, self.shelf.edited.get(whole))
+        text = read(path, name, self.pack_source.edited.get(whole))
         return self._add(unit, Source(name, text)) if isinstance(text, str) else self._refuse(unit, text)
 
     def _add(self, unit: Unit, source: Source) -> None:
-        unit.files.append(file := self.shelf.parse(source, unit.is_shipped, unit.path in self._tested))
+        unit.files.append(file := self.pack_source.parse(source, unit.is_shipped, unit.path in self._tested))
         for mistake in file.mistakes:
             self.report.mistake(mistake)
         unit.is_partial |= "uses" in file.lost_words
@@ -234,11 +236,13 @@ class PackLoader:
         unit.use(self.built_in)
         self._linking.append(unit)
         for file in unit.files:
-            for node in (one for line in file.declarations if isinstance(line, s.Uses) for one in line.packs):
+            for node in (
+                named for line in file.declarations if isinstance(line, s.Uses) for named in line.packs
+            ):
                 used = self._find(unit, file, node)
                 if used in self._linking:
                     circle = " uses ".join(
-                        one.name for one in [*self._linking[self._linking.index(used) :], used]
+                        pack.name for pack in [*self._linking[self._linking.index(used) :], used]
                     )
                     help = "move what they share into a third pack"
                     self.report.error(
@@ -271,7 +275,7 @@ class PackLoader:
             return None
         written = (plain_text(node) or "").replace("\\", "/")
         for path in (Path(os.path.normpath(folder / name)) for name in (written, f"{written}.rules")):
-            if written and (os.path.exists(path) or path in self.shelf.edited):  # noqa: PTH110 (Path.exists raises on a name that is too long)
+            if written and (os.path.exists(path) or path in self.pack_source.edited):  # noqa: PTH110 (Path.exists raises on a name that is too long)
                 return self._read(path)
         help = "a path starts from the folder of this file"
         self.report.error("unknown-pack", f"There is no file or folder at {node.span.text}", node.span, help)
@@ -280,7 +284,9 @@ class PackLoader:
     def _tell_apart(self) -> None:
         """Keys start with the pack's name. A pack that is only named after its file gives way."""
         taken: dict[str, Span | None] = {BUILT_IN: None}
-        for unit in sorted(self._units.values(), key=lambda one: (not one.header, one.rank, str(one.path))):
+        for unit in sorted(
+            self._units.values(), key=lambda pack: (not pack.header, pack.rank, str(pack.path))
+        ):
             name = unit.name
             if unit.header and name in taken:
                 related = [(other, "the other") for other in [taken[name]] if other]

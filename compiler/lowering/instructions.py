@@ -47,7 +47,8 @@ def lower(body: typed.Body, inline: Container[str]) -> code.Procedure:
         lowering.finish(code.NONE)
     last = lowering.size
     instructions = tuple(
-        evolve(one, slot=last) if one.slot == _SCRATCH else one for one in lowering.instructions
+        evolve(instruction, slot=last) if instruction.slot == _SCRATCH else instruction
+        for instruction in lowering.instructions
     )
     return code.Procedure(body.title, body.parameters, last + 1, instructions, body.is_hook)
 

@@ -70,7 +70,7 @@ class Purity:
                 names = " needs ".join(f"`{stats[key].name.text}`" for key in circle)
                 # The line most likely to be new is the one in the pack furthest from the base.
                 spans = [self.context.bodies[reads[a].pop(b)].statements[0].span for a, b in pairwise(circle)]
-                span = max(spans, key=lambda one: self.context.pack_of(one).rank)
+                span = max(spans, key=lambda part: self.context.pack_of(part).rank)
                 others = [(other, "part of the circle") for other in spans if other != span]
                 help = "read a field here, or split the stat in two"
                 self.context.report.error(

@@ -44,7 +44,7 @@ def options_of(context: Resolver, tag: Symbol) -> Options:
             changed[name.key] = pack, name
             _change(context, tag, lines, pack, name, new)
     options = Options(lines, hidden)
-    for option in (one for _, line in lines for one in _with_upgrades(line)):
+    for option in (option for _, line in lines for option in _with_upgrades(line)):
         if first := options.by_name.get(option.name.key):
             help = "rename one; to swap an option of another pack's tag, put `replace` before it"
             context.report.twice(f"the option `{option.name.text}`", option.span, first.span, help)
@@ -54,15 +54,15 @@ def options_of(context: Resolver, tag: Symbol) -> Options:
 
 def _hide(lines: list[tuple[Unit, s.Option]], pack: Unit, new: s.Option) -> list[tuple[s.Option, s.Option]]:
     """A pack's own option hides a used pack's of that name, as its other names do."""
-    own = {one.name.key: one for one in _with_upgrades(new)}
-    theirs = (one for other, line in lines if other in pack.sees for one in _with_upgrades(line))
-    hidden = [(own[one.name.key], one) for one in theirs if one.name.key in own]
+    own = {option.name.key: option for option in _with_upgrades(new)}
+    theirs = (option for other, line in lines if other in pack.sees for option in _with_upgrades(line))
+    hidden = [(own[option.name.key], option) for option in theirs if option.name.key in own]
 
     def kept(option: s.Option) -> s.Option:
         inner = (
-            kept(one) if isinstance(one, s.Option) else one
-            for one in option.block.lines
-            if not (isinstance(one, s.Option) and one.name.key in own)
+            kept(inner) if isinstance(inner, s.Option) else inner
+            for inner in option.block.lines
+            if not (isinstance(inner, s.Option) and inner.name.key in own)
         )
         return evolve(option, block=evolve(option.block, lines=tuple(inner)))
 
@@ -95,7 +95,7 @@ def _change(
     if not pack.may_have_lost(name.key):
         message = f"`{tag.name.text}` has no option called `{name.text}`"
         context.report.error(
-            "unknown-name", message, name.span, one_of(name.key, (one.name.key for _, one in lines))
+            "unknown-name", message, name.span, one_of(name.key, (option.name.key for _, option in lines))
         )
 
 
@@ -104,4 +104,4 @@ def upgrades_of(option: s.Option) -> list[s.Option]:
 
 
 def _with_upgrades(option: s.Option) -> list[s.Option]:
-    return [option, *(one for upgrade in upgrades_of(option) for one in _with_upgrades(upgrade))]
+    return [option, *(nested for upgrade in upgrades_of(option) for nested in _with_upgrades(upgrade))]

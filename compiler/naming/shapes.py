@@ -362,12 +362,12 @@ def _set(context: Resolver, shape: Shape, written: Written, name: s.Name) -> str
     if name.key in settings:
         shape.settings[name.key] = (*shape.settings.get(name.key, ()), written)
     elif not is_misdeclared(context, written.owner) and not written.pack.may_have_lost(name.key):
-        known = [*(one.name.key for one in shape.fields.values() if not one.is_parameter), *settings]
+        known = [*(field.name.key for field in shape.fields.values() if not field.is_parameter), *settings]
         message = f"{with_article(shape.kind.name).capitalize()} has no field called `{name.text}`"
         keyed = (
-            f"write `{one.name.key}: {name.text} = {written.values[0].span.text}`"
-            for one in shape.fields.values()
-            if one.keys and name.key in context.symbols.by_key[one.keys.key].members
+            f"write `{field.name.key}: {name.text} = {written.values[0].span.text}`"
+            for field in shape.fields.values()
+            if field.keys and name.key in context.symbols.by_key[field.keys.key].members
         )
         context.report.error("unknown-field", message, name.span, next(keyed, "") or one_of(name.key, known))
     return name.key

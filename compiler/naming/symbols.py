@@ -118,7 +118,8 @@ class Symbols:
         # By their text, so that the order of files never matters.
         extensions = [part for part in parts if part.node.mode == "extend"]
         for part in sorted(
-            extensions, key=lambda one: (one.pack.rank, repr(one.node.block.lines).casefold())
+            extensions,
+            key=lambda extension: (extension.pack.rank, repr(extension.node.block.lines).casefold()),
         ):
             self._extend(part)
         for symbol in list(self.by_key.values()):
@@ -136,12 +137,14 @@ class Symbols:
 
         Anyone's names hide a shipped pack's, so that a name that it gains in a release breaks nothing.
         """
-        found = [one for one in self.by_name.get(name, ()) if one.is_visible(pack) and accept(one)]
+        found = [
+            symbol for symbol in self.by_name.get(name, ()) if symbol.is_visible(pack) and accept(symbol)
+        ]
         if len(found) < 2:
             return found
-        found = [one for one in found if not any(one.pack in other.pack.sees for other in found)]
-        found = [one for one in found if not one.pack.is_shipped] or found
-        return [one for one in found if one.pack is pack or not one.is_private] or found
+        found = [symbol for symbol in found if not any(symbol.pack in other.pack.sees for other in found)]
+        found = [symbol for symbol in found if not symbol.pack.is_shipped] or found
+        return [symbol for symbol in found if symbol.pack is pack or not symbol.is_private] or found
 
     def find(self, pack: Unit, ref: s.Ref, accept: Accept, noun: str) -> Symbol | None:
         """The one thing that `ref` means, or None once the reason has been reported."""
@@ -161,19 +164,22 @@ class Symbols:
                 return found
         owners = self.matches(pack, s.Ref(ref.span, tuple(path)), among("names", "kind"))
         if words := [owner.name.key for owner in owners if owner.category == "kind"]:
-            return self.candidates(pack, name.key, lambda one: one.word in words and accept(one))
+            return self.candidates(pack, name.key, lambda symbol: symbol.word in words and accept(symbol))
         members = (owner.members.get(name.key) for owner in owners)
         return [member for member in members if member and member.is_visible(pack) and accept(member)]
 
     def single(self, found: list[Symbol], span: Span) -> Symbol | None:
         if len(found) > 1:
             spellings = [
-                f"{one.owner.name.key if one.owner else one.pack.name}.{one.name.key}" for one in found
+                f"{symbol.owner.name.key if symbol.owner else symbol.pack.name}.{symbol.name.key}"
+                for symbol in found
             ]
             if len(set(spellings)) < len(found):
-                spellings = [one.key for one in found]
+                spellings = [symbol.key for symbol in found]
             message = f"`{span.text}` could mean more than one thing"
-            related = [(one.name.span, f"`{spelled}`") for one, spelled in zip(found, spellings, strict=True)]
+            related = [
+                (symbol.name.span, f"`{spelled}`") for symbol, spelled in zip(found, spellings, strict=True)
+            ]
             self.report.error("ambiguous-name", message, span, f"write {listed(spellings, 'or')}", *related)
         if len(found) == 1:
             self.meanings[span] = found[0]
@@ -199,13 +205,11 @@ class Symbols:
             help = _USES.get(others[0].category, f"name {with_article(noun)} here")
             self.report.error("wrong-type", message, ref.span, help.replace("NAME", ref.span.text))
             return
-        visible = (one for one in self.by_key.values() if one.is_visible(pack))
-        known = {*also, *(one.name.key for one in visible if accept(one))}
+        visible = (symbol for symbol in self.by_key.values() if symbol.is_visible(pack))
+        known = {*also, *(symbol.name.key for symbol in visible if accept(symbol))}
         help = _as_subtraction(name, known) or did_you_mean(name, known)
         if not help and (packs := self.offered_by(name, pack)):
-            help = (
-                f"if you mean the shipped one, add the line {listed((f'uses {one}' for one in packs), 'or')}"
-            )
+            help = f"if you mean the shipped one, add the line {listed((f'uses {shipped}' for shipped in packs), 'or')}"
         help = help or hint or "check the spelling, declare it, or add a `uses` line for the pack that has it"
         what = "nothing" if noun == "value" else f"no {noun}"
         self.report.error("unknown-name", f"There is {what} called `{ref.span.text}`", ref.span, help)

@@ -93,9 +93,9 @@ def _die(pool: Pool) -> _Run:
     again, standing = {*pool.reroll_once, *pool.reroll}, len(faces) - len(pool.reroll)
     weights = [0] * (faces[-1] - faces[0] + 1)
     for face in faces:
-        weights[face - faces[0]] = (
-            (face not in again) * standing + len(again) * (face not in pool.reroll) if again else 1
-        )
+        at_once = 0 if face in again else standing
+        rerolled = 0 if face in pool.reroll else len(again)
+        weights[face - faces[0]] = at_once + rerolled if again else 1
     first = next(at for at, weight in enumerate(weights) if weight)
     return _Run(faces[0] + first, weights[first:], sum(weights))
 

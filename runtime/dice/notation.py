@@ -102,10 +102,13 @@ class Dice:
         return total
 
     def __str__(self) -> str:
-        parts = [(times, f"{pool}{f' * {abs(times)}' * (abs(times) != 1)}") for times, pool in self.terms]
-        parts += [(self.bonus, str(abs(self.bonus)))] * (bool(self.bonus) or not parts)
+        parts = [
+            (times, str(pool) if abs(times) == 1 else f"{pool} * {abs(times)}") for times, pool in self.terms
+        ]
+        if self.bonus or not parts:
+            parts.append((self.bonus, str(abs(self.bonus))))
         text = "".join(f" {'-' if sign < 0 else '+'} {part}" for sign, part in parts)
-        return "-" * (parts[0][0] < 0) + text[3:]
+        return f"-{text[3:]}" if parts[0][0] < 0 else text[3:]
 
 
 @lru_cache(maxsize=256)

@@ -56,8 +56,8 @@ def working(dice: Dice, thrown: list[Thrown]) -> str:
 def _round(pool: Pool, count: int, face: Face) -> list[int]:
     shown = [face(pool.die) for _ in range(count)]
     again = pool.reroll_once + pool.reroll
-    while again and any(one in again for one in shown):
-        shown = [face(pool.die) if one in again else one for one in shown]
+    while again and any(die in again for die in shown):
+        shown = [face(pool.die) if die in again else die for die in shown]
         again = pool.reroll
     return shown
 

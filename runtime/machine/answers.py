@@ -33,14 +33,14 @@ def labels_of(answers: Sequence[Any]) -> list[str]:
     firsts: dict[str, Any] = {}
     clashing = {
         _fold(name)
-        for name, one in zip(names, answers, strict=True)
-        if firsts.setdefault(_fold(name), one) != one
+        for name, answer in zip(names, answers, strict=True)
+        if firsts.setdefault(_fold(name), answer) != answer
     }
     return [
-        one.template.blueprint.key.partition(".")[2]
-        if _fold(name) in clashing and isinstance(one, Thing)
+        answer.template.blueprint.key.partition(".")[2]
+        if _fold(name) in clashing and isinstance(answer, Thing)
         else name
-        for name, one in zip(names, answers, strict=True)
+        for name, answer in zip(names, answers, strict=True)
     ]
 
 

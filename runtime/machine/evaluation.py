@@ -59,11 +59,11 @@ def link(expr: code.Expr, registry: Registry) -> Closure:
             return _lookup(rows, link(table, registry), link(value, registry))
         case code.Apply(operands=operands, operation=operation) if operation in PRIMITIVES:
             return _primitive(
-                PRIMITIVES[operation], tuple(folded(one, registry) for one in operands), registry
+                PRIMITIVES[operation], tuple(folded(operand, registry) for operand in operands), registry
             )
         case code.Apply(operands=operands, operation=operation):
             return _operation(
-                _FUNCTIONS[operation], tuple(folded(one, registry) for one in operands), registry
+                _FUNCTIONS[operation], tuple(folded(operand, registry) for operand in operands), registry
             )
         case _:
             assert_never(simplest)
@@ -76,12 +76,11 @@ def folded(expr: code.Expr, registry: Registry) -> code.Expr:
             return code.const(registry.named(expr.key))
         case code.Stat() if registry.channels[expr.key].is_silent:
             return folded(code.Call(expr.operands, expr.key), registry)
-        case code.Call() if all(isinstance(one, code.Local | code.Const) for one in expr.operands):
+        case code.Call() if all(isinstance(operand, code.Local | code.Const) for operand in expr.operands):
             return _constant_result(expr.key, registry) or expr
         case code.Apply() if expr.operation in _FOLDED:
-            values = [
-                one.value for part in expr.operands if isinstance(one := folded(part, registry), code.Const)
-            ]
+            parts = (folded(operand, registry) for operand in expr.operands)
+            values = [part.value for part in parts if isinstance(part, code.Const)]
             if len(values) == len(expr.operands):
                 return code.const(OPERATIONS[expr.operation](*values))
     return expr

@@ -107,7 +107,8 @@ class Machine(World):
         self.records, self.held, self.made = other.records.copy(), other.held.copy(), other.made.copy()
         frames = list(zip(other.under_way(), other.stack, strict=True))[depth:]
         self.stack[:] = [
-            Frame(self.routines[key], one.at, list(map(without_working, one.locals))) for key, one in frames
+            Frame(self.routines[key], frame.at, list(map(without_working, frame.locals)))
+            for key, frame in frames
         ]
         return self.advance(answer)
 

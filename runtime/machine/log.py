@@ -48,7 +48,8 @@ class Log:
             raise error
         *callers, speaker = self.stack
         depth = sum(
-            one.voice >= SPOKEN or (one.voice == SPOKEN_FOR and not one.wants_value) for one in callers
+            caller.voice >= SPOKEN or (caller.voice == SPOKEN_FOR and not caller.wants_value)
+            for caller in callers
         )
         self.lines.append(line := Line(depth + (speaker.voice == HEADED), capital(text), about=about))
         if not aside:

@@ -39,9 +39,9 @@ def modified(world: World, value: Any, listeners: list[Any], arguments: Sequence
     if len(applied) > 1:
         applied, suppressed = _by_type(applied)
         # Of two that set the value, the one whose turn is first has the last word.
-        setting = [one for one in applied if one[0].operation == "to"]
-        applied = [one for one in applied if one[0].operation != "to"] + setting[::-1]
-        applied.sort(key=lambda one: _ORDER[one[0].operation])
+        setting = [entry for entry in applied if entry[0].operation == "to"]
+        applied = [entry for entry in applied if entry[0].operation != "to"] + setting[::-1]
+        applied.sort(key=lambda entry: _ORDER[entry[0].operation])
     narrated = world.log is not None and isinstance(value, int) and not isinstance(value, bool)
     base = value
     for modifier, amount, origin in applied:
@@ -79,17 +79,17 @@ def _count_once(applied: list[Applied], new: Applied, holder: Thing, holders: di
 def _by_type(applied: list[Applied]) -> tuple[list[Applied], list[Applied]]:
     """Of the modifiers that share a type, the best bonus and the worst penalty count."""
     best: dict[tuple[str, bool], Applied] = {}
-    for one in applied:
-        modifier, amount, _ = one
-        if modifier.type and abs(amount) > abs(best.setdefault((modifier.type, amount > 0), one)[1]):
-            best[modifier.type, amount > 0] = one
+    for entry in applied:
+        modifier, amount, _ = entry
+        if modifier.type and abs(amount) > abs(best.setdefault((modifier.type, amount > 0), entry)[1]):
+            best[modifier.type, amount > 0] = entry
     if not best:
         return applied, []
     counted: list[Applied] = []
     suppressed: list[Applied] = []
-    for one in applied:
-        counts = not one[0].type or best[one[0].type, one[1] > 0] is one
-        (counted if counts else suppressed).append(one)
+    for entry in applied:
+        counts = not entry[0].type or best[entry[0].type, entry[1] > 0] is entry
+        (counted if counts else suppressed).append(entry)
     return counted, suppressed
 
 

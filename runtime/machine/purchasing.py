@@ -36,7 +36,8 @@ def offers(
 
     def available(option: Option) -> list[Option]:
         itself = option.parent in bought if option.parent else option.repeatable or not is_taken(option)
-        return [option] * itself + [found for upgrade in option.upgrades for found in available(upgrade)]
+        upgrades = [found for upgrade in option.upgrades for found in available(upgrade)]
+        return [option, *upgrades] if itself else upgrades
 
     found: list[Any] = [DONE]
     for tag in dict.fromkeys(filter(None, tags)):
@@ -50,7 +51,9 @@ def offers(
                 if not option.offered or world.work_out(option.offered, holder, Held(thing, source)):
                     found.append(thing)
     return tuple(
-        dict.fromkeys([*(one for one in favourites if one in found), *found]) if favourites else found
+        dict.fromkeys([*(favourite for favourite in favourites if favourite in found), *found])
+        if favourites
+        else found
     )
 
 

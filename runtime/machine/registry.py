@@ -35,9 +35,12 @@ class Registry(ABC):
         self.reached = reached
         # Things sort by name and members as written, never by where their declarations stand.
         blueprints = sorted(
-            program.blueprints.values(), key=lambda one: (one.index or 0, one.key.partition(".")[::-1])
+            program.blueprints.values(),
+            key=lambda blueprint: (blueprint.index or 0, blueprint.key.partition(".")[::-1]),
         )
-        self.templates = {one.key: Template(one, rank) for rank, one in enumerate(blueprints)}
+        self.templates = {
+            blueprint.key: Template(blueprint, rank) for rank, blueprint in enumerate(blueprints)
+        }
         self.channels = Lazy(self._channel)
         self.declared = Lazy(self._declared).__getitem__
         self.bounded_by = Lazy(self._bounded_by)
@@ -69,15 +72,17 @@ class Registry(ABC):
         if key not in self._never_waits:
             self._never_waits[key] = False
             self._never_waits[key] = all(
-                self.never_waits(one.key)
-                if isinstance(one, code.Enter)
-                else not isinstance(one, code.Wait | code.Hear)
-                for one in self.program.procedures[key].instructions
+                self.never_waits(instruction.key)
+                if isinstance(instruction, code.Enter)
+                else not isinstance(instruction, code.Wait | code.Hear)
+                for instruction in self.program.procedures[key].instructions
             )
         return self._never_waits[key]
 
     def _channel(self, key: str) -> Channel:
-        return Channel((one for one in self.program.clauses if one.channel == key), self._owned.get(key, ()))
+        return Channel(
+            (clause for clause in self.program.clauses if clause.channel == key), self._owned.get(key, ())
+        )
 
     def _declared(self, kind: str) -> tuple[Thing, ...]:
         return tuple(

@@ -28,7 +28,9 @@ class Routine:
         self.instructions = procedure.instructions
         self.padding = [None] * (procedure.size - procedure.parameters)
         self.slots = [instruction.slot for instruction in self.instructions]
-        self.queues = {one.queue for one in self.instructions if isinstance(one, code.Hear)}
+        self.queues = {
+            instruction.queue for instruction in self.instructions if isinstance(instruction, code.Hear)
+        }
         self.points: Any = None  # filled in by exact odds, if the machine is ever frozen here
         self._working = self._next_with_work()
         self.start = self._skip(0)
@@ -88,7 +90,9 @@ class Routine:
 def formula(procedure: code.Procedure, registry: Registry) -> Closure:
     """A procedure that cannot wait for anything, as a plain function of the world and its arguments."""
     padding = [None] * (procedure.size - procedure.parameters)
-    first = next(one for one in procedure.instructions if not isinstance(one, code.Say))
+    first = next(
+        instruction for instruction in procedure.instructions if not isinstance(instruction, code.Say)
+    )
     if isinstance(first, code.Return):
         expr = first.operands[0]
         return (

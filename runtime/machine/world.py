@@ -152,7 +152,7 @@ class World:
 
     def hold(self, holder: Thing, held: Held) -> None:
         others = [other for other in self.held.get(holder, ()) if other.trait is not held.trait]
-        self.held[holder] = tuple(sorted([*others, held], key=lambda one: one.trait.order))
+        self.held[holder] = tuple(sorted([*others, held], key=lambda other: other.trait.order))
 
     def drop(self, holder: Thing, trait: Thing, key: tuple[int, ...] = ()) -> None:
         entries = self.held.pop(holder, ())

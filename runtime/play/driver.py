@@ -84,10 +84,8 @@ def roll(request: Roll, face: throwing.Face, log: Log | None) -> Any:
         each = throwing.each(dice, thrown)
         if log:
             dropped = ", ".join(str(sum(die)) for _, unkept in thrown for die in unkept)
-            log.say(
-                f"Roll {dice}: {', '.join(map(str, each))}" + f" (dropped {dropped})" * bool(dropped),
-                aside=True,
-            )
+            told = f"Roll {dice}: {', '.join(map(str, each))}"
+            log.say(f"{told} (dropped {dropped})" if dropped else told, aside=True)
         return each
     total = throwing.total(dice, thrown)
     if not log:
