@@ -12,6 +12,7 @@ the statements of a `rule`, or in an `entry` (a command, or a text's braces). Th
 import re
 from typing import NamedTuple
 
+from .keywords import first_words
 from .spelling import Fix
 
 
@@ -24,11 +25,16 @@ class CommonMistake(NamedTuple):
     swap: str | None = None  # what to write in place of the token at fault, where that is the whole fix
 
 
+def _any_of(words: set[str]) -> str:
+    return f"(?:{'|'.join(sorted(words))})"
+
+
 _WORD = r"[^\W\d][^ ]*"
 _WORDS = rf"(?:(?:▸ )?{_WORD} )"
 _TRAIT = "(?:thing|kind)"
-_STATEMENT = "(?:let|set|change|say|if|else|while|for|repeat|result|expect|give|signal)"
-_DECLARATION = "(?:condition|tag|rule|table|kind|effect|obstacle|event|stat)"
+_STATEMENT = _any_of({*first_words("statement"), "else", "give", "signal"} - {*first_words("sum")})
+# A line that starts with `action` or `duration` is more often a field that lacks its colon.
+_DECLARATION = _any_of({*first_words("named")} - {"action", "duration"})
 _PLAIN = "This reads like a sentence from a rulebook"
 
 _MARKS = (

@@ -6,6 +6,7 @@ from itertools import groupby, pairwise
 
 from . import layout
 from . import syntax as s
+from .keywords import first_words
 from .lexer import Token, comment_in
 from .parser import File, parse_file
 from .source import LOOKALIKES, Source
@@ -13,7 +14,6 @@ from .walking import walk
 
 INDENT = "  "
 
-_BUILT_IN_WORDS = frozenset({"tag", "condition", "effect", "obstacle", "duration", "action"})
 _QUOTES = re.compile('["“”„]')
 
 Position = tuple[int, int]
@@ -63,7 +63,7 @@ class _Formatter:
             for node in nodes
             if isinstance(node, s.Declaration) and node.word.span != node.name.span
         )
-        self.names -= {_start(word) for word in words if word.last.key in _BUILT_IN_WORDS}
+        self.names -= {_start(word) for word in words if word.span.text.casefold() in first_words("named")}
 
     def lines(self) -> Iterator[str]:
         done, indents, was_long = 0, [""], False

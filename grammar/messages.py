@@ -4,12 +4,12 @@ from collections.abc import Callable, Sequence
 from itertools import takewhile
 
 from .common_mistakes import CommonMistake, common_mistake_in
+from .keywords import first_words, opening
 from .lexer import Token
 from .source import Mistake
 from .spelling import Fix, near, respelling
-from .syntax import VISIBILITIES
 
-# The first word of a line, what that line is called, and a right one.
+# The first word of a line, what that line is called, and a right one. A test sees that none is missing.
 FORMS = {
     "◆": ("option", "◆ shove: on hit, push target by 1"),
     "cost": ("option", "cost 1 shove: on hit, push target by 1"),
@@ -17,6 +17,7 @@ FORMS = {
     "on": ("hook", "on hit, deal 2 to target"),
     "before": ("hook", "before damaged, change amount by -5"),
     "modify": ("modifier", "modify to-hit by +2"),
+    "roll": ("roll", "roll weather"),
     "let": ("`let`", "let total = roll d20 + 2"),
     "set": ("`set`", "set who.hp to 0"),
     "change": ("`change`", "change who.hp by -2"),
@@ -28,6 +29,7 @@ FORMS = {
     "choose": ("decision", "choose ally from allies"),
     "say": ("`say`", 'say "{who} ducks"'),
     "result": ("`result`", "result total >= 10"),
+    "quietly": ("line", "quietly deal 2 to target"),
     "expect": ("`expect`", "expect ogre.hp is 31"),
     "rule": ("rule", "rule heal (who: creature) by (amount: number)"),
     "event": ("event", "event hit (attacker: creature, target: creature)"),
@@ -35,6 +37,12 @@ FORMS = {
     "names": ("set of names", "names damage-type: fire, cold"),
     "kind": ("kind", "kind hero is creature"),
     "tag": ("tag", "tag rowdy"),
+    "condition": ("condition", "condition dazed"),
+    "effect": ("effect", "effect bruise"),
+    "obstacle": ("obstacle", "obstacle gate"),
+    "duration": ("duration", "duration turns (left: number)"),
+    "tree": ("tree", "tree footing"),
+    "action": ("action", "action low-blow"),
     "table": ("table", "table weather"),
     "example": ("example", 'example "a shove pushes"'),
     "invariant": ("invariant", 'invariant "every fight ends"'),
@@ -42,8 +50,7 @@ FORMS = {
     "pack": ("pack", "pack tavern"),
 }
 
-_PREFIXES = ("extend", "replace", *VISIBILITIES)
-_DECLARATIONS = ("condition", "effect", "obstacle", "duration", "tree", "action", *_PREFIXES)
+PREFIXES = ("extend", "replace", *opening("visibility"))  # what follows one of these names the line
 _PLACES = {word: word for word in ("kind", "tag", "tree", "action", "table", "rule")} | {
     "event": "rule",
     "example": "rule",
@@ -58,8 +65,7 @@ _STANDS_FOR = {
     "DIAMONDS": "`◆`",
     "_NL": "the end of the line",
 }
-_VALUE = {"NAME", "NUMBER", "DECIMAL", "STRING", "DICE", "DICE_OPEN", "(", "[", "+", "-", "roll", "new"}
-_OPEN_VALUE = {"not", "every", "any", "if"}
+_VALUE = {"NAME", "NUMBER", "DECIMAL", "STRING", "DICE", "DICE_OPEN", "(", "[", "+", "-", *first_words("sum")}
 _OPERATORS = {"+", "-", "*", "/", "<", "<=", ">", ">=", "is", "has", "and", "or", "of", "(", "."}
 _LAYOUT = ("_NL", "_INDENT", "_DEDENT")
 
@@ -121,7 +127,7 @@ def _enclosing(tokens: Line, index: int) -> list[Line]:
 def _place(above: Sequence[Line]) -> str:
     if not above:
         return "top"
-    word = next((token.key for token in above[0] if token.key not in _PREFIXES), "")
+    word = next((token.key for token in above[0] if token.key not in PREFIXES), "")
     place = _PLACES.get(word, "rule" if word in ("on", "before") else "thing")
     if len(above) == 1 or place == "tree":
         return place
@@ -131,7 +137,12 @@ def _place(above: Sequence[Line]) -> str:
 def _common_mistake(place: str, before: Line, rest: Line) -> CommonMistake | None:
     if len(before) + len(rest) > _LONGEST_OUTLINE:
         return None
-    if place == "top" and len(before) > 2 and before[0].key in VISIBILITIES and before[1].key in _PLACES:
+    if (
+        place == "top"
+        and len(before) > 2
+        and before[0].key in opening("visibility")
+        and before[1].key in _PLACES
+    ):
         before = before[1:]  # the same mistakes are made with and without it
     first, second = (
         "".join({"STRING": '" ', "DIAMONDS": "◆ "}.get(token.type, f"{token.key[:40]} ") for token in part)
@@ -163,7 +174,7 @@ def _false_heading(above: Sequence[Line]) -> Mistake | None:
 
 def _misspelt(first: Token, tokens: Line, end: int, reach: Callable[[Line], int]) -> Mistake | None:
     """Whether a keyword in place of a line's first word would get the parser past `end`."""
-    for word in near(first.key, [*FORMS, *_DECLARATIONS], cutoff=0.75) if first.type == "WORD" else ():
+    for word in near(first.key, [*FORMS, *PREFIXES], cutoff=0.75) if first.type == "WORD" else ():
         if (
             reach([Token("WORD", word, word, token.span) if token is first else token for token in tokens])
             > end
@@ -175,7 +186,7 @@ def _misspelt(first: Token, tokens: Line, end: int, reach: Callable[[Line], int]
 
 
 def _form(line: Line) -> tuple[str, str] | None:
-    words = [token for token in line[:2] if token.key not in _PREFIXES]
+    words = [token for token in line[:2] if token.key not in PREFIXES]
     if not words or (len(line) > 1 and line[1].key == ":"):
         return None
     return FORMS.get("◆" if words[0].type == "DIAMONDS" else words[0].key)
@@ -207,9 +218,9 @@ def _listed(expected: set[str]) -> str:
     words = []
     if expected >= _VALUE:
         words.append("a value")
-        expected = expected - _VALUE - _OPEN_VALUE
+        expected = expected - _VALUE - {*first_words("expr")}
     if "VERB" in expected:
-        expected = expected - {"let", "set", "change", "say", "result", "expect", "choose", ">", "»", "NAME"}
+        expected = expected - {*first_words("order"), ">", "»", "NAME"}
     if "NAME" in expected:  # these are legal after any sentence, and never what was meant
         expected = expected - {"only", "quietly", "chooses"}
     words += [f"`{word}`" for word in sorted(expected - _OPERATORS) if not word.isupper()]

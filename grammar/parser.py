@@ -4,21 +4,20 @@ from collections.abc import Sequence
 from contextlib import suppress
 from functools import cache
 from itertools import groupby
-from pathlib import Path
 from typing import Any
 
 from attrs import frozen
-from lark import Lark, UnexpectedToken
-from lark.parsers.lalr_analysis import Shift
+from lark import UnexpectedToken
 from platformdirs import user_cache_path
 
 from . import layout, messages
 from .builder import Builder
+from .keywords import GRAMMAR, opening
+from .lalr import Automaton, Stack
 from .lexer import Token, scan
 from .source import Mistake, Source, Span
-from .syntax import VISIBILITIES, Expression, Statement, TopLevel
+from .syntax import Expression, Statement, TopLevel
 
-GRAMMAR = Path(__file__).with_name("rules.lark")
 STARTS = ["declaration", "entry", "spoken", "slot"]
 RESERVED = frozenset({"and", "or", "not", "is", "has", "if", "else", "roll", "new"})
 
@@ -130,33 +129,24 @@ class _Parser:
         folder = user_cache_path("rulebrew", appauthor=False)
         with suppress(OSError):  # Lark works without its cache
             folder.mkdir(parents=True, exist_ok=True)
-        self.lark = Lark(
-            GRAMMAR.read_text(encoding="utf-8"),
-            parser="lalr",
-            lexer="basic",
-            start=STARTS,
-            transformer=Builder(_parse_slot),
-            cache=str(folder / "grammar.lark-cache"),
-        )
-        self.literals = {terminal.pattern.value: terminal.name for terminal in self.lark.terminals}
+        grammar = GRAMMAR.read_text(encoding="utf-8")
+        self.automaton = Automaton(grammar, STARTS, Builder(_parse_slot), folder / "grammar.lark-cache")
+        self.marks = opening("visibility")
+        self.literals = self.automaton.literals
         self.spellings: dict[str, str] = {name: text for text, name in self.literals.items()}
-        self.table: Any = self._begin("slot").parse_conf.states
-
-    def _begin(self, start: str) -> Any:
-        return self.lark.parse_interactive("", start=start).parser_state
 
     def parse(self, start: str, tokens: Sequence[Token]) -> Any:
-        state = self._begin(start)
-        stack: list[int] = state.state_stack
+        stack, feed = self.automaton.begin(start)
         for index, token in enumerate(tokens[:-1]):
-            readings = [kind for kind in self._readings(tokens, index) if kind in self.table[stack[-1]]]
+            candidates = self.automaton.candidates(stack)
+            readings = [kind for kind in self._readings(tokens, index) if kind in candidates]
             if len(readings) > 1:
                 readings = self._narrow(stack, readings, self._readings(tokens, index + 1))
-            if not readings or not self._after(stack, readings[0]):
+            if not readings or not self.automaton.after(stack, readings[0]):
                 raise _Stuck(index, self._expected(stack))
-            state.feed_token(Token(readings[0], token.text, token.key, token.span))
+            feed(Token(readings[0], token.text, token.key, token.span), False)
         try:
-            return state.feed_token(tokens[-1], is_end=True)
+            return feed(tokens[-1], True)
         except UnexpectedToken:
             raise _Stuck(len(tokens) - 1, self._expected(stack)) from None
 
@@ -165,7 +155,7 @@ class _Parser:
         token = tokens[index]
         if token.type == "WORD":
             keyword = self.literals.get(token.key)
-            if not keyword or (token.key in VISIBILITIES and not _opens_declaration(tokens, index + 1)):
+            if not keyword or (token.key in self.marks and not _opens_declaration(tokens, index + 1)):
                 return "NAME", "VERB"
             if token.key in RESERVED and tokens[index + 1].key != ":" and tokens[index - 1].key != ".":
                 return (keyword,)
@@ -174,29 +164,18 @@ class _Parser:
             return "_CALL", self.literals["("]
         return (self.literals.get(token.key, "") if token.type == "SYMBOL" else token.type,)
 
-    def _narrow(self, stack: list[int], readings: list[str], following: tuple[str, ...]) -> list[str]:
+    def _narrow(self, stack: Stack, readings: list[str], following: tuple[str, ...]) -> list[str]:
         """The first reading that the next token can follow, or else those that fit so far."""
         fitting = []
         for reading in readings:
-            if after := self._after(stack, reading):
-                if any(self._after(after, kind) for kind in following):
+            if after := self.automaton.after(stack, reading):
+                if any(self.automaton.after(after, kind) for kind in following):
                     return [reading]
                 fitting.append(reading)
         return fitting[-1:] if fitting[:1] == ["NAME"] else fitting
 
-    def _after(self, stack: list[int], terminal: str) -> list[int] | None:
-        """The stack once `terminal` is shifted. The table alone won't do, as LALR merges lookaheads."""
-        while step := self.table[stack[-1]].get(terminal):
-            action, target = step
-            if action is Shift:
-                return [*stack, target]
-            stack = stack[: len(stack) - len(target.expansion)]
-            stack.append(self.table[stack[-1]][target.origin.name][1])
-        return None
-
-    def _expected(self, stack: list[int]) -> set[str]:
-        terminals: list[str] = [name for name in self.table[stack[-1]] if name.isupper()]
-        return {self.spellings.get(name, name) for name in terminals if self._after(stack, name)}
+    def _expected(self, stack: Stack) -> set[str]:
+        return {self.spellings.get(name, name) for name in self.automaton.expected(stack)}
 
 
 def _opens_declaration(tokens: Sequence[Token], index: int) -> bool:

@@ -422,8 +422,6 @@ class Removal(Node):
 
 # Declarations
 
-VISIBILITIES = ("private", "helper")
-
 
 @_node
 class Declaration(Node):

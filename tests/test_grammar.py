@@ -1,7 +1,82 @@
-from lark import Lark
-from rulebrew.grammar.parser import GRAMMAR, STARTS
+"""The grammar, what is taken from it, and the tables that must keep up with it."""
+
+from typing import get_args
+
+import pytest
+from lark import Lark, Token
+from rulebrew.compiler import typed
+from rulebrew.grammar import syntax
+from rulebrew.grammar.keywords import GRAMMAR, first_words, opening
+from rulebrew.grammar.lalr import Automaton
+from rulebrew.grammar.messages import FORMS, PREFIXES
+from rulebrew.grammar.parser import STARTS
+from rulebrew.runtime.model import code
 
 
-def test_the_grammar_is_lalr_with_no_conflict():
-    strict = Lark(GRAMMAR.read_text("utf-8"), parser="lalr", lexer="basic", start=STARTS, strict=True)
+@pytest.fixture(scope="module")
+def strict():
+    return Lark(GRAMMAR.read_text("utf-8"), parser="lalr", lexer="basic", start=STARTS, strict=True)
+
+
+def test_the_grammar_is_lalr_with_no_conflict(strict):
     assert not any(rule.options.priority for rule in strict.rules)
+
+
+def test_the_keywords_are_those_that_lark_finds(strict):
+    words = {terminal.name: terminal.pattern.value for terminal in strict.terminals}
+    firsts = {rule.origin.name: set() for rule in strict.rules}
+    size = None
+    while size != (size := sum(map(len, firsts.values()))):
+        for rule in strict.rules:
+            for symbol in rule.expansion[:1]:
+                firsts[rule.origin.name] |= firsts.get(symbol.name, {words.get(symbol.name, "")})
+    for name in (name for name in firsts if name.isidentifier() and not name.startswith("_")):
+        assert set(first_words(name)) == {word for word in firsts[name] if word[:1].isalpha()}, name
+
+
+def test_keywords_that_go_together_stay_together():
+    assert opening("operation") == ("by", "times", "divided by", "to", "to at least", "to at most")
+    assert "for each" in opening("statement")
+
+
+def test_every_line_that_starts_with_a_keyword_has_an_example():
+    starts = {word for rule in ("declaration", "statement", "option") for word in first_words(rule)}
+    assert sorted(starts - {*FORMS, *PREFIXES}) == []
+
+
+@pytest.mark.parametrize(
+    ("base", "union"),
+    [
+        (syntax.Node, syntax.AnyNode),
+        (typed.Set.__base__, typed.Statement),
+        (code.Assign.__base__, code.Instruction),
+        (code.Expr, code.Lowered | typed.Invoke | typed.Request | typed.Bind),
+    ],
+)
+def test_every_node_is_in_the_union_that_pyright_checks(base, union):
+    """By name, since attrs leaves behind the class that it made each slotted one from."""
+    assert {cls.__name__ for cls in base.__subclasses__()} == {cls.__name__ for cls in get_args(union)}
+
+
+# LALR merges the states after `c`, so its table offers both `x` and `y` there.
+MERGING = 'start: "a" item "x" | "b" item "y"\nitem: "c" | "c" "d"\n'
+
+
+def test_the_adapter_agrees_with_the_public_parser_of_lark():
+    automaton = Automaton(MERGING, ["start"], None, None)
+    stack, feed = automaton.begin("start")
+    public = Lark(MERGING, parser="lalr").parse_interactive("")
+    for word in "acx":
+        assert automaton.expected(stack) == public.accepts()
+        token = Token(automaton.literals[word], word)
+        foreseen = automaton.after(stack, token.type)
+        feed(token, False)
+        public.feed_token(token)
+        assert stack == foreseen
+    assert feed(Token("$END", ""), True) == public.feed_eof()
+
+
+def test_the_adapter_looks_past_merged_lookaheads():
+    automaton = Automaton(MERGING, ["start"], None, None)
+    stack = automaton.after(automaton.after(automaton.begin("start").stack, "A"), "C")
+    assert (set(automaton.candidates(stack)), automaton.expected(stack)) == ({"D", "X", "Y"}, {"D", "X"})

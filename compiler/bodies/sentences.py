@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from ...grammar import syntax as s
+from ...grammar.keywords import first_words
 from ...runtime.model import BUILT_IN, code
 from ...runtime.model.code import HELD, HOLDER, Expr, apply, const, local
 from .. import typed
@@ -27,7 +28,6 @@ _COMMON_MISTAKES = {
     "subtract": "write `change … by -…`",
     "apply": "write `give … to …`",
 }
-_KEYWORDS = ("let", "set", "change", "say", "result", "expect", "choose", "repeat", "while", "modify")
 
 
 def sentence(scope: Scope, node: s.Sentence) -> Block:
@@ -36,8 +36,8 @@ def sentence(scope: Scope, node: s.Sentence) -> Block:
     is_built_in = all(symbol.pack.name == BUILT_IN for symbol in found)
     if node.only and not (is_built_in and verb == "spend"):
         scope.error("syntax", "`only on` goes with `spend`", node.only[0].span, "delete it")
-    if is_built_in and verb in _VERBS:
-        return _VERBS[verb](scope, node)
+    if is_built_in and verb in VERBS:
+        return VERBS[verb](scope, node)
     if verb == "hear" and scope.pack.name == BUILT_IN:
         queue, *into = node.arguments
         result = scope.check(into[0].value).expr if into and isinstance(into[0], s.Argument) else None
@@ -64,7 +64,7 @@ def called(scope: Scope, node: s.Sentence, *, for_value: bool, given: dict[int, 
 
 def is_a_call(scope: Scope, node: s.Sentence) -> bool:
     found = scope.context.symbols.matches(scope.pack, node.verb, among("rule", "table"))
-    return node.verb.last.key not in _VERBS or any(symbol.pack.name != BUILT_IN for symbol in found)
+    return node.verb.last.key not in VERBS or any(symbol.pack.name != BUILT_IN for symbol in found)
 
 
 def _rule(scope: Scope, verb: s.Ref) -> Symbol | None:
@@ -82,7 +82,8 @@ def _rule(scope: Scope, verb: s.Ref) -> Symbol | None:
             _COMMON_MISTAKES[verb.last.key],
         )
     elif not found:
-        symbols.missing(scope.pack, verb, accept, "rule", [*_VERBS, *_KEYWORDS])
+        keywords = [*VERBS, *first_words("statement"), *first_words("modifier")]
+        symbols.missing(scope.pack, verb, accept, "rule", keywords)
     return symbols.single(found, verb.span)
 
 
@@ -170,7 +171,7 @@ def _takes_nothing(scope: Scope, node: s.Sentence) -> None:
         )
 
 
-_VERBS: dict[str, Callable[[Scope, s.Sentence], Block]] = {
+VERBS: dict[str, Callable[[Scope, s.Sentence], Block]] = {
     "signal": _signal,
     "spend": _spend,
     "expire": _expire,

@@ -44,8 +44,8 @@ def check(linter: LintContext) -> Iterator[Finding]:
                 yield Finding(
                     offer.node.span,
                     f"`{name}` is plainly worse than `{other}`, which {' and '.join(edges)}",
-                    f"costs {offer.cost}{' in all' if offer.node.is_upgrade else ''}; lower that, or let it do more",
-                    ((rival.node.span, f"costs {rival.cost}{' in all' if rival.node.is_upgrade else ''}"),),
+                    f"{_price(offer)}; lower that, or let it do more",
+                    ((rival.node.span, _price(rival)),),
                     None if is_same_tag else "note",
                 )
                 break
@@ -96,3 +96,7 @@ def _gains(linter: LintContext, better: Deed, deed: Deed) -> list[str] | None:
         "takes more steps" if deed.path else "has larger numbers": better.amounts != deed.amounts,
     }
     return [gain for gain, holds in found.items() if holds]
+
+
+def _price(offer: Offer) -> str:
+    return f"costs {offer.cost} in all" if offer.node.is_upgrade else f"costs {offer.cost}"

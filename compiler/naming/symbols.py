@@ -209,7 +209,8 @@ class Symbols:
         known = {*also, *(symbol.name.key for symbol in visible if accept(symbol))}
         help = _as_subtraction(name, known) or did_you_mean(name, known)
         if not help and (packs := self.offered_by(name, pack)):
-            help = f"if you mean the shipped one, add the line {listed((f'uses {shipped}' for shipped in packs), 'or')}"
+            lines = listed((f"uses {shipped}" for shipped in packs), "or")
+            help = f"if you mean the shipped one, add the line {lines}"
         help = help or hint or "check the spelling, declare it, or add a `uses` line for the pack that has it"
         what = "nothing" if noun == "value" else f"no {noun}"
         self.report.error("unknown-name", f"There is {what} called `{ref.span.text}`", ref.span, help)

@@ -6,6 +6,7 @@ import tempfile
 import tracemalloc
 from itertools import count
 from pathlib import Path
+from unittest.mock import patch
 
 from lark import Lark, Token
 from lark.lexer import Lexer
@@ -47,17 +48,21 @@ def bare_parser(sources):
     The grammar leaves it to our code to tell keywords from names. So that Lark is not charged for that, each
     token's terminal is found beforehand, and the bare parse only cuts the text and feeds Lark.
     """
-    ours, terminals = parser._parser(), {}
-    feed = type(ours._begin("slot")).feed_token
+    automaton, terminals = parser._parser().automaton, {}
+    begin = automaton.begin
 
-    def noting(state, token, is_end=False):
-        terminals[token.span, token.text] = token.type
-        return feed(state, token, is_end)
+    def noting(start):
+        stack, feed = begin(start)
 
-    type(ours._begin("slot")).feed_token = noting
-    for source in sources:
-        parser.parse_file(source)
-    type(ours._begin("slot")).feed_token = feed
+        def note(token, is_end):
+            terminals[token.span, token.text] = token.type
+            return feed(token, is_end)
+
+        return stack, note
+
+    with patch.object(automaton, "begin", noting):
+        for source in sources:
+            parser.parse_file(source)
 
     class Fed(Lexer):
         __future_interface__ = 0
