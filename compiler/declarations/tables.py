@@ -29,6 +29,7 @@ from ..types import (
     UNKNOWN,
     Cells,
     Kind,
+    ListOf,
     Type,
     Typed,
     describe,
@@ -254,6 +255,9 @@ class _Table:
     ) -> Type:
         scope = self.scope
         types = [_common([row[at][1].type for row in rows]) for at in range(len(columns) or 1)]
+        for at in range(len(types)):
+            if any(_may_equal_a_truth(row[at][1]) for row in rows):
+                rows = [[*row[:at], _apart_from_numbers(*row[at]), *row[at + 1 :]] for row in rows]
         cases: list[typed.Block] = []
         for row in rows:
             body, first, span = row[0]
@@ -274,6 +278,21 @@ class _Table:
         if columns and any(row[0][1].type is NOTHING for row in rows):
             return MIXED
         return Cells(columns, tuple(types)) if columns else types[0]
+
+
+def _may_equal_a_truth(cell: Typed) -> bool:
+    return _item_type(cell.type) is NUMBER and (
+        not isinstance(cell.expr, code.Const) or cell.expr.value in (0, 1)
+    )
+
+
+def _apart_from_numbers(body: typed.Block, cell: Typed, span: Span) -> tuple[typed.Block, Typed, Span]:
+    is_truth = _item_type(cell.type) is TRUTH
+    return body, cell._replace(expr=apply("apart-from-numbers", cell.expr)) if is_truth else cell, span
+
+
+def _item_type(type: Type) -> Type:
+    return _item_type(type.item) if isinstance(type, ListOf) else type
 
 
 def _common(types: list[Type]) -> Type:

@@ -87,6 +87,30 @@ def row_finder(rows: tuple[tuple[Key, ...], ...]) -> Callable[[str, Any], int]:
     return find
 
 
+class TruthWord(str):
+    """True or false in a table that also gives 1 or 0, which Python would take for the same values."""
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, bool | TruthWord) and spelled(other) == str(self)
+
+    def __ne__(self, other: object) -> bool:
+        return not self == other
+
+    def __hash__(self) -> int:
+        return hash(str(self) == "true")
+
+
+def _apart_from_numbers(value: Any) -> Any:
+    return tuple(map(_apart_from_numbers, value)) if isinstance(value, tuple) else TruthWord(spelled(value))
+
+
+def with_plain_truths(value: Any) -> Any:
+    """For the result of a single run, which is not counted along with others."""
+    if isinstance(value, tuple):
+        return tuple.__new__(type(value), map(with_plain_truths, value))
+    return str(value) == "true" if type(value) is TruthWord else value
+
+
 def _is_of(thing: Thing | None, kind: str) -> bool:
     return thing is not None and kind in thing.template.kinds
 
@@ -172,6 +196,7 @@ OPERATIONS: dict[str, Callable[..., Any]] = {
     "working": equation,
     "cells": lambda columns, *values: Cells(columns, values),
     "cell": lambda cells, column: cells.values[column],
+    "apart-from-numbers": _apart_from_numbers,
     "is-of": _is_of,
     "is-like": lambda thing, family: thing is not None and thing.family is family,
     "as-kind": _as_kind,

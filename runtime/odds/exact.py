@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from fractions import Fraction
@@ -87,8 +88,16 @@ def odds(
     returning True.
     """
     opening = methodcaller("start", start) if isinstance(start, str) else start
-    with suppress(MemoryError):  # its traceback holds the graph, which is freed on leaving this block
+    # The graph has no cycles of references, and searching it for some would take as long as building it.
+    was_collecting = gc.isenabled()
+    gc.disable()
+    try:
         return _Question(game, opening, script, budget, best, position, progress).answer()
+    except MemoryError:
+        pass  # its traceback holds the graph, which is freed on leaving this block
+    finally:
+        if was_collecting:
+            gc.enable()
     help = "use `simulate`, or ask about a smaller scene"
     raise RuleError("too-big", "This is too big for exact odds: it needs more memory than there is", help)
 

@@ -29,6 +29,7 @@ _MOST_REMEMBERED = 4_096
 
 # How many instructions it looks at for each result, or each roll of a long rule would read all the rest.
 _REACH = 16
+_MOST_EMPTY_ROLLS = 2  # it looks past this many rolls that may have no dice in them
 
 
 class Shortcut(NamedTuple):
@@ -59,15 +60,18 @@ class Grouper:
         self.routine = routine = point.routine
         self.start = routine.resume[point.at]
         self.reach: set[int] = set()  # the instructions that can be tried out
-        pending = [point.at + 1]
+        pending, passed = [point.at + 1], 0
         for at in pending:
             instruction = routine.instructions[at]
             if len(self.reach) > _REACH * (results + 4):
                 break
             if at not in self.reach and _only_calculates(instruction):
                 self.reach.add(at)
-                is_stop = isinstance(instruction, code.Wait) and not may_not_wait(instruction)
-                pending += () if is_stop else successors(instruction, at)
+                if isinstance(instruction, code.Wait):
+                    if passed == _MOST_EMPTY_ROLLS or not may_not_wait(instruction):
+                        continue
+                    passed += 1
+                pending += successors(instruction, at)
         tried = [routine.instructions[at] for at in self.reach]
         tried = [instruction for instruction in tried if not isinstance(instruction, code.Say)]
         self.reads = sorted(

@@ -85,7 +85,7 @@ class Renumbering:
         """The value, with each thing under the number that it has in the run."""
         if not numbering:
             return value
-        return _renamer(self.game, lambda thing: numbering.get(thing.template, _SAME).of(thing.serial))(value)
+        return _renamed(self.game, lambda thing: numbering.get(thing.template, _SAME).of(thing.serial), value)
 
     def tidied(self, world: World, roots: tuple[Any, ...]) -> tuple[Any, list[Any], Numbering]:
         """`roots` is all that is held outside the world. Gives it, the world's maps, and the change."""
@@ -103,7 +103,7 @@ class Renumbering:
                 kept[thing.template].append(thing.serial)
         made: dict[Template, int] = {}
         step: dict[Template, Serials] = {}
-        moved: dict[tuple[Template, int], int] = {}
+        moved: dict[Thing, int] = {}
         for template, serials in kept.items():
             count = world.made[template]
             if len(serials) < count:
@@ -112,18 +112,17 @@ class Renumbering:
                     self.renumbered.add(template)
                     serials.sort()
                     step[template], count = Serials(tuple(serials), count), len(serials)
-                    moved |= {(template, old): new for new, old in enumerate(serials, 1) if old != new}
+                    moved |= {
+                        self.game.thing(template, (), old): new
+                        for new, old in enumerate(serials, 1)
+                        if old != new
+                    }
             if count:
                 made[template] = count
         if moved:
-            rename = _renamer(
-                self.game, lambda thing: moved.get((thing.template, thing.serial), thing.serial)
-            )
-            roots, records, held = (
-                rename(roots),
-                dict(map(rename, records.items())),
-                dict(map(rename, held.items())),
-            )
+            whole = roots, tuple(records.items()), tuple(held.items())
+            roots, *maps = _renamed(self.game, lambda thing: moved.get(thing, thing.serial), whole)
+            records, held = map(dict, maps)
         return roots, [records, held, made], step
 
     def _is_pinned(self, template: Template) -> bool:
@@ -179,12 +178,10 @@ def _is_made_of(value: Any, things: set[Thing]) -> bool:
     return not isinstance(value, tuple) or all(_is_made_of(item, things) for item in value)
 
 
-def _renamer(game: Game, serial_of: Callable[[Thing], int]) -> Callable[[Any], Any]:
-    def rename(value: Any) -> Any:
-        if type(value) is Thing and value.is_new:
-            return game.thing(value.template, rename(value.arguments), value.serial and serial_of(value))
-        if isinstance(value, tuple):
-            return tuple.__new__(type(value), map(rename, value))
-        return value
-
-    return rename
+def _renamed(game: Game, serial_of: Callable[[Thing], int], value: Any) -> Any:
+    if type(value) is Thing and value.is_new:
+        arguments = _renamed(game, serial_of, value.arguments)
+        return game.thing(value.template, arguments, value.serial and serial_of(value))
+    if isinstance(value, tuple):
+        return tuple.__new__(type(value), [_renamed(game, serial_of, item) for item in value])
+    return value

@@ -10,6 +10,7 @@ from ..errors import RuleError
 from ..machine.answers import Script
 from ..machine.interpreter import Machine
 from ..machine.log import Log, Worked
+from ..machine.operations import with_plain_truths
 from ..machine.requests import Decision, Done, Measure, Roll
 
 
@@ -74,7 +75,7 @@ def play(
         except RuleError as error:
             raise machine.located(error) from None
         request = machine.advance(value)
-    return request.result
+    return with_plain_truths(request.result)
 
 
 def roll(request: Roll, face: throwing.Face, log: Log | None) -> Any:
