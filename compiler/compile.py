@@ -72,6 +72,11 @@ class Compiled:
         return key
 
     @property
+    def units(self) -> list[Unit]:
+        """Every pack that was read."""
+        return self.context.units[:-1]
+
+    @property
     def own(self) -> list[Unit]:
         return [unit for unit in self.context.units if unit.name in self.packs]
 

@@ -8,8 +8,7 @@ if TYPE_CHECKING:
     from .api.packs import Pack, check, load, resume
     from .api.results import Diagnostic, Odds, RulesError, Run, Value
     from .api.views import Effect, Node, Option, Row, Table, Tag, Tree
-    from .playing.asking import Answer, Question
-    from .playing.session import AnswerError
+    from .services.play import Answer, AnswerError, Question
 
 __all__ = [
     "Answer",
@@ -34,14 +33,20 @@ __all__ = [
     "resume",
 ]
 
-_PARTS = (".api.games", ".api.results", ".api.views", ".api.packs", ".playing.asking")
+_HOMES = {
+    ".api.games": ("Game",),
+    ".api.packs": ("Pack", "check", "load", "resume"),
+    ".api.results": ("Diagnostic", "Odds", "RulesError", "Run", "Value"),
+    ".api.views": ("Effect", "Node", "Option", "Row", "Table", "Tag", "Tree"),
+    ".services.play": ("Answer", "AnswerError", "Question"),
+}
 
 
 def __getattr__(name: str) -> Any:
     """Imported when first used, so that the commands and the pytest plugin start without them."""
-    for part in _PARTS if name in __all__ else ():
-        if name in vars(module := import_module(part, __name__)):
-            return vars(module)[name]
+    for home, names in _HOMES.items():
+        if name in names:
+            return getattr(import_module(home, __name__), name)
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
 
 

@@ -8,7 +8,7 @@ from typing import Any
 
 import click
 
-from . import terminal
+from .output import terminal
 
 # Each has a module of its own in `commands`. Only the one that is run is imported, to start quickly.
 _COMMANDS = (
@@ -40,6 +40,12 @@ class _Group(click.Group):
         atexit.register(gc.freeze)
         # Click would otherwise expand `2d6*2` as a file pattern on Windows.
         return super().main(*arguments, windows_expand_args=False, **options)  # type: ignore[call-overload]
+
+    def invoke(self, ctx: click.Context) -> Any:
+        from .commands.options import reporting
+
+        with reporting(ctx):
+            return super().invoke(ctx)
 
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(_COMMANDS)

@@ -58,6 +58,12 @@ def last_line_under(source: Source, first: int) -> int:
     return last
 
 
+def block_text(heading: Span) -> str:
+    """The line that a span starts on, and all that is indented under it."""
+    lines = heading.source.lines[heading.line - 1 : last_line_under(heading.source, heading.line)]
+    return "\n".join(line.rstrip() for line in lines)
+
+
 def logical_lines(source: Source) -> Iterator[Line]:
     current: Line | None = None
     brackets: list[Token] = []

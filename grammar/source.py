@@ -60,6 +60,12 @@ class Mistake(Exception):
         self.code = code
 
 
+def in_style_of(old: str, text: str) -> str:
+    """`text` with the byte-order mark and the line ends of `old`, as an editor would only put them back."""
+    mark = "\ufeff" if old.startswith("\ufeff") else ""
+    return mark + text.replace("\n", "\r\n" if "\r\n" in old else "\n")
+
+
 @lru_cache(maxsize=8192)
 def fold(name: str) -> str:
     """The form in which two spellings of one name are equal."""

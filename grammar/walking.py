@@ -1,4 +1,4 @@
-"""Go through a syntax tree."""
+"""Go through a syntax tree, and read it."""
 
 from collections.abc import Iterable, Iterator
 from typing import Any, cast
@@ -17,3 +17,10 @@ def walk(nodes: Iterable[s.Node]) -> Iterator[s.AnyNode]:
             pending += item[::-1]
         elif isinstance(item, s.Node | s.Block | s.Whose):
             pending += [getattr(item, name) for name in reversed(s.compared_fields(type(item)))]
+
+
+def plain_text(node: s.Node) -> str | None:
+    """A text with no `{…}` in it."""
+    if isinstance(node, s.Text) and all(isinstance(part, str) for part in node.parts):
+        return "".join(map(str, node.parts))
+    return None

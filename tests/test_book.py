@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 from markdown_it import MarkdownIt
-from rulebrew.dsl import library
+from rulebrew.compiler import library
 
 TAVERN = Path(__file__).parent.parent / "docs/examples/tavern.rules"
 WORLD = """

@@ -5,7 +5,7 @@ import subprocess
 import sys
 
 import pytest
-from rulebrew.dsl import cache
+from rulebrew.compiler.loading import cache
 from rulebrew.grammar.parser import parse_file
 from rulebrew.grammar.source import Source
 

@@ -4,8 +4,8 @@ import json
 from pathlib import Path
 
 import pytest
-from rulebrew.dsl import library
-from rulebrew.dsl.running import run_once
+from rulebrew.compiler import library
+from rulebrew.dsl.playing.running import run_once
 from rulebrew.runtime.machine.answers import Script
 
 BASE = """

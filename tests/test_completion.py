@@ -2,7 +2,7 @@
 
 import pytest
 from click.shell_completion import ShellComplete
-from rulebrew.dsl import library
+from rulebrew.compiler import library
 from rulebrew.dsl.cli import main
 
 

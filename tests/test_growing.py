@@ -9,13 +9,13 @@ from pathlib import Path
 
 import pytest
 from rulebrew import content
+from rulebrew.compiler import library
 from rulebrew.compiler.compile import compile_packs, compile_sources
 from rulebrew.compiler.linting import lint
 from rulebrew.compiler.loading.packs import PackSource, shipped_packs
 from rulebrew.compiler.naming.growth import MANIFEST, is_released
 from rulebrew.compiler.naming.shapes import parameters_of, shape_of
 from rulebrew.compiler.types import Kind
-from rulebrew.dsl import library
 from rulebrew.grammar import syntax as s
 from rulebrew.grammar.parser import parse_file
 from rulebrew.grammar.source import Source

@@ -3,9 +3,10 @@
 from pathlib import Path
 
 import pytest
-from rulebrew.dsl.library import compile_together
-from rulebrew.dsl.reports import render, render_failure
-from rulebrew.dsl.running import run_example
+from rulebrew.compiler.library import compile_together
+from rulebrew.dsl.output.diagnostics import render, render_failure
+from rulebrew.dsl.playing.running import run_example
+from rulebrew.dsl.services.errors import Failure
 
 PACKS = {
     path.stem: compile_together([path]) for path in sorted(Path(__file__).parent.glob("language/*.rules"))
@@ -28,4 +29,4 @@ def test_the_file_compiles(topic):
 @pytest.mark.parametrize(("game", "example"), EXAMPLES)
 def test_example(game, example):
     outcome = run_example(game, example)
-    assert not outcome.error, "\n".join([*outcome.log, render_failure(outcome.error)])
+    assert not outcome.error, "\n".join([*outcome.log, render_failure(Failure.of(outcome.error))])

@@ -7,7 +7,7 @@ import pytest
 from lsprotocol import types as t
 from pygls.exceptions import JsonRpcException
 from pygls.lsp.client import LanguageClient
-from rulebrew.dsl import library
+from rulebrew.compiler import library
 
 WORLD = """pack game
 

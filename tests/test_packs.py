@@ -3,10 +3,10 @@
 from pathlib import Path
 
 import pytest
+from rulebrew.compiler import library
 from rulebrew.compiler.linting import lint
 from rulebrew.compiler.loading.packs import shipped_packs
-from rulebrew.dsl import library
-from rulebrew.dsl.reports import render
+from rulebrew.dsl.output.diagnostics import render
 from rulebrew.runtime.model import Effect, Tag
 
 PATHS = shipped_packs(library.SHIPPED) | {

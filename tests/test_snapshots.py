@@ -5,7 +5,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from rulebrew.dsl import library
+from rulebrew.compiler import library
 from syrupy.extensions.amber.serializer import AmberDataSerializer
 
 TAVERN = (Path(__file__).parent.parent / "docs/examples/tavern.rules").read_text("utf-8")
@@ -79,8 +79,7 @@ def test_what_a_snapshot_holds(edit):
 
 
 def test_moving_and_respelling_change_nothing(edit, write, command):
-    edit("  ◆◆ daze: on hit, » stunned\n", "")
-    edit("  ◆ shove:", "  cost 2 daze  # moved\n    ON hit\n      >>   Stunned\n  ◆ shove:")
+    edit("  ◆◆ daze: on hit, » stunned", "  cost 2 daze  # respelt\n    ON hit\n      >>   Stunned")
     edit("  1: watch\n  2-3: crowd", "  2 to 3: crowd\n  1: watch")
     head, _, tail = Path("game.rules").read_text("utf-8").partition("# Effects")
     write("game.rules", f"#{tail}\n\n{head}".replace("\n", "\r\n"))
@@ -129,7 +128,7 @@ def test_a_broken_example_or_pack_keeps_its_snapshots(edit, command, old, new):
     [
         (lambda data: b"\xff" + data, "cannot be read"),
         (lambda data: b"", "cannot be read"),
-        (lambda data: data.replace(b"snapshots 1", b"snapshots 2"), "later Rulebrew"),
+        (lambda data: data.replace(b"snapshots 2", b"snapshots 3"), "later Rulebrew"),
     ],
 )
 def test_an_unreadable_file_is_left_alone(edit, write, command, damage, said):
@@ -167,7 +166,10 @@ def test_what_no_example_reaches(write, command):
 
 def test_pytest_runs_the_same_tests_on_the_same_snapshots(edit, command):
     status, printed = run_pytest()
-    assert (status, printed.splitlines()[-1][:9]) == (0, "25 passed")
+    tested = command("test", "--json")
+    names = {f'example "{example["name"]}"' for example in tested["examples"]}
+    names |= {snapshot["name"] for snapshot in tested["snapshots"]}
+    assert (status, printed.splitlines()[-1].partition(" in ")[0]) == (0, f"{len(names)} passed")
     edit("◆◆ daze", "◆ daze")
     edit("is 31", "is 30")
     status, printed = run_pytest()

@@ -6,7 +6,7 @@ from typing import Any
 
 from ...grammar import syntax as s
 from ...grammar.unparsing import written
-from ...grammar.walking import walk
+from ...grammar.walking import plain_text, walk
 from ...runtime import model
 from ...runtime.model import code
 from .. import typed
@@ -14,7 +14,7 @@ from ..bodies import calls, functions, names, sentences, statements
 from ..bodies.scope import Scope
 from ..context import Context
 from ..diagnostics import one_of, place_of
-from ..loading.packs import Unit, plain_text
+from ..loading.packs import Unit
 from ..naming.shapes import shape_of
 from ..types import DICE, NOTHING, NUMBER, TRUTH, Typed
 

@@ -1,9 +1,9 @@
 """The settings of rules, events and stats: `reads`, `phrase`, `check` and `view`."""
 
 from ...grammar import syntax as s
+from ...grammar.walking import plain_text
 from ..bodies.scope import Scope
 from ..diagnostics import SEVERITIES, one_of
-from ..loading.packs import plain_text
 from ..naming.shapes import parameters_of
 from ..naming.symbols import Symbol
 from ..types import UNKNOWN, Kind

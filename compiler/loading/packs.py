@@ -13,6 +13,7 @@ from attrs import Factory, define, evolve, frozen
 from ...grammar import syntax as s
 from ...grammar.parser import File, parse_file
 from ...grammar.source import Source, Span, fold
+from ...grammar.walking import plain_text
 from ...runtime.model import BUILT_IN, Pack
 from ..diagnostics import Diagnostic, Report, did_you_mean, listed, one_of
 from ..folders import is_rules_file, rules_files
@@ -298,10 +299,3 @@ class PackLoader:
             unit.about = evolve(unit.about, name=name)
         for unit in self._units.values():
             unit.about = evolve(unit.about, uses=tuple(sorted({used.name for used in unit.uses[1:]})))
-
-
-def plain_text(node: s.Node) -> str | None:
-    """A text with no `{…}` in it."""
-    if isinstance(node, s.Text) and all(isinstance(part, str) for part in node.parts):
-        return "".join(map(str, node.parts))
-    return None

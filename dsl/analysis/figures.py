@@ -6,16 +6,23 @@ from typing import Any
 
 from attrs import frozen
 
-from ...compiler.compile import Entry
 from ...runtime.machine import outcomes
 from ...runtime.odds.exact import Odds
 from ...runtime.play import simulation
-from ..inspecting import json_values
+from . import values
+
+
+@frozen
+class Query:
+    """An expression, and the values that one cell of a sweep gives to names in it."""
+
+    text: str
+    given: tuple[tuple[str, str], ...] = ()
 
 
 @frozen
 class Figures:
-    entry: Entry
+    query: Query
     chances: dict[Any, float]  # in the order of the results
     mean: float | None
     spread: float | None
@@ -23,22 +30,22 @@ class Figures:
     counts: dict[Any, int] | None = None
 
     @classmethod
-    def exact(cls, entry: Entry, odds: Odds) -> "Figures":
+    def exact(cls, query: Query, odds: Odds) -> "Figures":
         chances = {value: weight / odds.denominator for value, weight in odds.weights.items()}
         mean = None if odds.mean is None else float(odds.mean)
         return cls(
-            entry, chances, mean, None if mean is None else outcomes.spread(chances.items(), mean), odds=odds
+            query, chances, mean, None if mean is None else outcomes.spread(chances.items(), mean), odds=odds
         )
 
     @classmethod
-    def sampled(cls, entry: Entry, counts: Counter[Any]) -> "Figures":
+    def sampled(cls, query: Query, counts: Counter[Any]) -> "Figures":
         trials = counts.total()
         ordered = {value: counts[value] for value in sorted(counts, key=outcomes.order)}
         chances = {value: count / trials for value, count in ordered.items()}
         if not outcomes.are_numbers(counts):
-            return cls(entry, chances, None, None, counts=ordered)
+            return cls(query, chances, None, None, counts=ordered)
         mean = sum(value * count for value, count in counts.items()) / trials
-        return cls(entry, chances, mean, outcomes.spread(chances.items(), mean), counts=ordered)
+        return cls(query, chances, mean, outcomes.spread(chances.items(), mean), counts=ordered)
 
     @property
     def is_truth(self) -> bool:
@@ -56,6 +63,11 @@ class Figures:
     def margin(self) -> float:
         return simulation.margin(self.spread or 0, self.trials)
 
+    def chances_by_value(self) -> dict[values.Value, Fraction | float]:
+        """Fractions where they are exact."""
+        chance = self.odds.chance if self.odds else self.chances.__getitem__
+        return {values.value_of(value): chance(value) for value in self.chances}
+
     def interval(self, value: Any) -> tuple[float, float]:
         return simulation.interval((self.counts or {}).get(value, 0), self.trials)
 
@@ -69,7 +81,7 @@ class Figures:
         at_least = self.at_least() if self.is_number else {}
         rows = []
         for value, chance in self.chances.items():
-            row = {"value": json_values.as_json(value), "probability": chance}
+            row = {"value": values.as_json(value), "probability": chance}
             if self.odds and self.odds.is_exact:
                 row["fraction"] = fraction(self.odds.chance(value))
             elif self.counts:
@@ -77,11 +89,11 @@ class Figures:
                     "count": self.counts[value]
                 }
             rows.append(row | ({"at_least": at_least[value]} if at_least else {}))
-        found = {"expression": self.entry.text, "outcomes": rows, "mean": self.mean, "spread": self.spread}
-        if self.entry.given:
+        found = {"expression": self.query.text, "outcomes": rows, "mean": self.mean, "spread": self.spread}
+        if self.query.given:
             found["parameters"] = {
                 name: int(text) if text.removeprefix("-").isdecimal() else text
-                for name, text in self.entry.given
+                for name, text in self.query.given
             }
         if not self.odds:
             ends = (None, None) if self.mean is None else (self.mean - self.margin, self.mean + self.margin)

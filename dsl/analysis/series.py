@@ -35,7 +35,7 @@ def by_result(found: Sequence[Figures]) -> Sheet:
         {key for one in chances for key in one}, key=lambda key: (key[0], outcomes.order(key[1]))
     )
     series = [
-        Series(one.entry.text, [mine.get(key, 0.0) for key in results], is_chance=True)
+        Series(one.query.text, [mine.get(key, 0.0) for key in results], is_chance=True)
         for one, mine in zip(found, chances, strict=True)
     ]
     return Sheet("result", [spelled(value) for _, value in results], series)
@@ -45,8 +45,8 @@ def by_parameter(found: Sequence[Figures]) -> Sheet:
     """A number gives its mean, a truth its chance, and any other result a series for each of its values."""
     groups: dict[str, dict[str, list[Figures]]] = {}
     for one in found:
-        across = ", ".join(f"{name} {value}" for name, value in one.entry.given[1:])
-        groups.setdefault(one.entry.text, {}).setdefault(across, []).append(one)
+        across = ", ".join(f"{name} {value}" for name, value in one.query.given[1:])
+        groups.setdefault(one.query.text, {}).setdefault(across, []).append(one)
     series = []
     for text, columns in groups.items():
         every = [one for column in columns.values() for one in column]
@@ -63,16 +63,16 @@ def by_parameter(found: Sequence[Figures]) -> Sheet:
                 Series(name, [one.chances.get(value, 0) for one in column], True, across)
                 for across, column in columns.items()
             ]
-    labels = list(dict.fromkeys(one.entry.given[0][1] for one in found))
-    return Sheet(found[0].entry.given[0][0], labels, series, is_sweep=True)
+    labels = list(dict.fromkeys(one.query.given[0][1] for one in found))
+    return Sheet(found[0].query.given[0][0], labels, series, is_sweep=True)
 
 
 def sheet_of(found: Sequence[Figures]) -> Sheet:
-    return by_parameter(found) if found[0].entry.given else by_result(found)
+    return by_parameter(found) if found[0].query.given else by_result(found)
 
 
 def sheet_to_chart(found: Sequence[Figures]) -> Sheet:
-    return by_parameter(found) if found[0].entry.given else _without_tails(by_result(found))
+    return by_parameter(found) if found[0].query.given else _without_tails(by_result(found))
 
 
 def _without_tails(sheet: Sheet) -> Sheet:

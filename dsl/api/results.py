@@ -3,18 +3,14 @@
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from fractions import Fraction
-from typing import Any, Literal, TypeAlias
+from typing import Literal
 
 import click
 from attrs import field, frozen
 
-from ...compiler import diagnostics
-from ...compiler.compile import CompileError
-from ...runtime.errors import RuleError
-from ...runtime.machine.things import Cells, spelled
-from .. import reports
-
-Value: TypeAlias = "int | bool | str | tuple[Value, ...] | None"
+from ..output.diagnostics import render
+from ..services import errors
+from ..services.odds import Value
 
 
 @frozen(kw_only=True)
@@ -71,34 +67,19 @@ class Odds:
     warnings: tuple[str, ...] = ()
 
 
-def value_of(value: Any) -> Value:
-    if isinstance(value, tuple):
-        return tuple(map(value_of, value.values if isinstance(value, Cells) else value))
-    if value is None or isinstance(value, bool):
-        return value
-    return int(value) if isinstance(value, int) else str(spelled(value))
-
-
-def diagnostics_of(
-    found: Iterable[diagnostics.Diagnostic], trail: Iterable[str] = ()
-) -> tuple[Diagnostic, ...]:
-    def public(one: diagnostics.Diagnostic) -> Diagnostic:
-        fields: dict[str, Any] = reports.as_json(one) | {"help": str(one.help)}
+def diagnostics_of(found: Iterable[errors.Diagnostic], trail: Iterable[str] = ()) -> tuple[Diagnostic, ...]:
+    def public(diagnostic: errors.Diagnostic) -> Diagnostic:
+        fields = errors.diagnostic_json(diagnostic)
         del fields["related"]
-        return Diagnostic(**fields, text=click.unstyle(reports.render(one, trail)))
+        return Diagnostic(**fields, text=click.unstyle(render(diagnostic, trail)))
 
     return tuple(map(public, found))
-
-
-def failure_of(error: RuleError, log: Iterable[str] = ()) -> RulesError:
-    return RulesError(diagnostics_of([diagnostics.Diagnostic.of(error)], error.trail), tuple(log))
 
 
 @contextmanager
 def public_errors() -> Iterator[None]:
     try:
         yield
-    except CompileError as error:
-        raise RulesError(diagnostics_of(error.diagnostics)) from None
-    except RuleError as error:
-        raise failure_of(error) from None
+    except errors.Failure as failure:
+        log = tuple(failure.more.get("log", ()))
+        raise RulesError(diagnostics_of(failure.diagnostics, failure.trail), log) from None

@@ -2,16 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from fractions import Fraction
 from typing import Any, Generic, TypeVar
 
 from attrs import frozen
 
-from ...grammar.source import fold
-from ...runtime import model
-from ...runtime.machine.game import Game
-from ..inspecting.facts import chances_of, fields_of, key_text
+from ..services.errors import Json
+from ..services.packs import Rules
+from ..services.show import fold, show_all
 
 View = TypeVar("View")
 
@@ -83,13 +82,8 @@ class Table:
 class ByName(Mapping[str, View], Generic[View]):
     """Letter case does not matter, as in the language. A pack's own name hides a used pack's."""
 
-    def __init__(self, game: Game, cls: type[model.Declaration]) -> None:
-        ranks = {pack.name: rank for rank, pack in enumerate(game.program.packs)}
-        found = sorted(
-            (one for one in game.program.declarations.values() if isinstance(one, cls)),
-            key=lambda one: ranks[one.pack],
-        )
-        self._views: dict[str, Any] = {fold(one.name): _view(game, one) for one in found}
+    def __init__(self, rules: Rules, sort: str, view: Callable[[Json], View]) -> None:
+        self._views: dict[str, Any] = {name: view(shown) for name, shown in show_all(rules, sort).items()}
 
     def __getitem__(self, name: str) -> View:
         return self._views[fold(name)]
@@ -101,42 +95,37 @@ class ByName(Mapping[str, View], Generic[View]):
         return len(self._views)
 
 
-def _view(game: Game, one: model.Declaration) -> Any:
-    heading: dict[str, Any] = {"name": one.name, "description": one.description, "pack": one.pack}
-    match one:
-        case model.Tag():
-            return Tag(**heading, options=tuple(map(_option, one.options)))
-        case model.ConditionTree():
-            return Tree(**heading, nodes=tuple(map(_node, one.roots)))
-        case model.Effect():
-            costs = fields_of(game, one)
-            return Effect(
-                **heading, infliction=costs.get("infliction"), power=costs.get("power"), lasts=one.lasts
-            )
-        case model.Table():
-            rows = zip(one.rows, chances_of(one), strict=True)
-            return Table(
-                **heading,
-                roll=one.dice and str(one.dice),
-                columns=one.columns,
-                rows=tuple(
-                    Row(keys=tuple(map(key_text, row.keys)), cells=row.cells, chance=chance)
-                    for row, chance in rows
-                ),
-            )
-    raise TypeError(one)
+def tag(shown: Json) -> Tag:
+    return Tag(**_heading(shown), options=tuple(map(_option, shown["options"])))
 
 
-def _option(one: model.Option) -> Option:
-    upgrades = tuple(map(_option, one.upgrades))
-    return Option(
-        name=one.name,
-        description=one.description,
-        cost=one.cost,
-        repeatable=one.repeatable,
-        upgrades=upgrades,
+def tree(shown: Json) -> Tree:
+    return Tree(**_heading(shown), nodes=tuple(map(_node, shown["nodes"])))
+
+
+def effect(shown: Json) -> Effect:
+    costs = shown["fields"]
+    return Effect(
+        **_heading(shown), infliction=costs.get("infliction"), power=costs.get("power"), lasts=shown["lasts"]
     )
 
 
-def _node(one: model.TreeNode) -> Node:
-    return Node(name=one.name, nodes=tuple(map(_node, one.children)))
+def table(shown: Json) -> Table:
+    rows = (
+        Row(keys=tuple(str(key).lower() for key in row["keys"]), cells=row["cells"], chance=chance)
+        for row, chance in zip(shown["rows"], shown["chances"], strict=True)
+    )
+    return Table(**_heading(shown), roll=shown["roll"], columns=shown["columns"], rows=tuple(rows))
+
+
+def _heading(shown: Json) -> Json:
+    return {key: shown[key] for key in ("name", "description", "pack")}
+
+
+def _option(shown: Json) -> Option:
+    plain = {key: shown[key] for key in ("name", "description", "cost", "repeatable")}
+    return Option(**plain, upgrades=tuple(map(_option, shown["upgrades"])))
+
+
+def _node(shown: Json) -> Node:
+    return Node(name=shown["name"], nodes=tuple(map(_node, shown["nodes"])))

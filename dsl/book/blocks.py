@@ -46,7 +46,7 @@ Block = Paragraph | Items | Grid | Diagram | Source
 
 
 @frozen
-class Entry:
+class Article:
     key: str
     title: str
     subtitle: str
@@ -56,7 +56,7 @@ class Entry:
 @frozen
 class Chapter:
     title: str
-    entries: tuple[Entry, ...]
+    entries: tuple[Article, ...]
     is_reference: bool = False  # set smaller, and its entries are not in the contents
 
 

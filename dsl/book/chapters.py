@@ -1,100 +1,74 @@
-"""Sort a pack's entries into chapters: first what players look up, and then the procedures."""
+"""Sort a pack's articles into chapters: first what players look up, and then the procedures."""
 
 from collections import Counter
 from pathlib import PurePath
 
-from ...compiler.compile import Compiled
-from ...compiler.context import Context
-from ...compiler.loading.packs import Unit
-from ...compiler.naming.symbols import Symbol
-from ...grammar.syntax import Declaration
-from ...runtime import model
+from ...compiler.catalogue import Catalogue, Entry
+from ...runtime.model import BUILT_IN
 from ..prose.words import capital, plural, spaced
-from .blocks import Book, Chapter, Entry, Source
-from .entries import entry_of, general_rules
+from .blocks import Article, Book, Chapter, Source
+from .entries import article_of, general_rules
 
-_ORDER = (
-    model.Tag,
-    model.ConditionTree,
-    model.Condition,
-    model.Effect,
-    model.Action,
-    model.Obstacle,
-    model.Table,
-)
+_ORDER = ("tag", "tree", "condition", "effect", "action", "obstacle", "table")
 _REFERENCE = {"kind": "Kinds of things", "names": "Lists of names", "event": "Events", "stat": "Stats"}
-_SMALL_BOOK = 50  # in a larger one, a bare name gets no entry, and rare kinds share a chapter
+_SMALL_BOOK = 50  # in a larger one, a bare name gets no article, and rare kinds share a chapter
 _SMALLEST_CHAPTER = 3
 
 
-def book_of(compiled: Compiled) -> Book:
-    """It holds what the packs asked for declare, extend or replace, outside any `examples` folder."""
-    context, own = compiled.context, compiled.own
-    groups: dict[tuple[int, str], list[Entry]] = {}
+def book_of(catalogue: Catalogue) -> Book:
+    """It holds the public things that the packs asked for declare, extend or replace, outside `examples`."""
+    own = [pack for pack in catalogue.packs if pack.name in catalogue.own]
     found = [
-        (symbol, declaration, files[0])
-        for key, symbol in context.symbols.by_key.items()
-        if (declaration := context.declarations.get(key)) and not symbol.is_private
-        if (files := [_file(unit, node) for unit, node in symbol.parts if unit in own])
+        (entry, files[0])
+        for entry in catalogue.entries.values()
+        if entry.visibility == "public" and entry.pack != BUILT_IN
+        if (files := [part.file for part in entry.parts if part.pack in catalogue.own])
         and "examples" not in files[0].parts[:-1]
-        if symbol.pack.name != model.BUILT_IN
     ]
-    words = Counter(declaration.word for _, declaration, _ in found)
-    is_small, has_files = len(found) < _SMALL_BOOK, len(own[0].files) > 1
-    for symbol, declaration, file in found:
-        entry = entry_of(compiled, symbol.key)
-        if _is_worth_printing(context, symbol, entry, is_small):
-            is_common = is_small or words[declaration.word] >= _SMALLEST_CHAPTER
-            groups.setdefault(_chapter(declaration, is_common, file, has_files), []).append(entry)
-    if blocks := general_rules(compiled):
-        groups[len(_ORDER) + 3, "Rules for everyone"] = [Entry("", "", "", tuple(blocks))]
+    words = Counter(entry.word for entry, _ in found)
+    is_small, has_files = len(found) < _SMALL_BOOK, list(catalogue.files.values()).count(own[0].name) > 1
+    groups: dict[tuple[int, str], list[Article]] = {}
+    for entry, file in found:
+        article = article_of(catalogue, entry)
+        if _is_worth_printing(entry, article, is_small):
+            is_common = is_small or words[entry.word] >= _SMALLEST_CHAPTER
+            groups.setdefault(_chapter(entry, is_common, file, has_files), []).append(article)
+    if blocks := general_rules(catalogue):
+        groups[len(_ORDER) + 3, "Rules for everyone"] = [Article("", "", "", tuple(blocks))]
     # A whole game in one file is told in its author's order.
-    is_whole = len(own) == 1 and not own[0].about.uses and not has_files
+    is_whole = len(own) == 1 and not own[0].uses and not has_files
     chapters = tuple(
         Chapter(title, tuple(groups[rank, title]), rank > len(_ORDER) + 3 and not is_whole)
         for rank, title in (groups if is_whole else sorted(groups))
     )
-    about = own[-1].about
-    credits = tuple(unit.about for unit in reversed(context.units) if unit.about.credit)
-    return Book(about, about.title or capital(spaced(about.name)), chapters, credits)
+    credits = tuple(pack for pack in reversed(catalogue.packs) if pack.credit)
+    return Book(own[-1], own[-1].title or capital(spaced(own[-1].name)), chapters, credits)
 
 
-def _is_worth_printing(context: Context, symbol: Symbol, entry: Entry, is_small: bool) -> bool:
-    """With no description, what only serves the other entries is left out."""
-    if symbol in context.views or symbol in context.checks:
+def _is_worth_printing(entry: Entry, article: Article, is_small: bool) -> bool:
+    """With no description, what only serves the other articles is left out."""
+    if entry.view is not None or entry.check:
         return False
-    if symbol.node.block.description or symbol.node.mode == "replace":
+    if entry.parts[0].node.block.description or entry.node.mode == "replace":
         return True
-    if symbol.category in ("rule", "event", "stat", "kind"):
-        is_told = symbol.category == "rule" or any(not isinstance(block, Source) for block in entry.blocks)
-        return is_told and symbol not in context.phrases
-    return is_small or bool(entry.blocks)
+    if entry.category in ("rule", "event", "stat", "kind"):
+        is_told = entry.category == "rule" or any(not isinstance(block, Source) for block in article.blocks)
+        return is_told and not entry.phrase
+    return is_small or bool(article.blocks)
 
 
-def _file(unit: Unit, node: Declaration) -> PurePath:
-    path = unit.paths[node.span.source.name]
-    return path.relative_to(unit.path) if unit.path and path != unit.path else PurePath(path.name)
-
-
-def _chapter(
-    declaration: model.Declaration, is_common: bool, file: PurePath, has_files: bool
-) -> tuple[int, str]:
-    own = capital(plural(spaced(declaration.word)))
-    for rank, cls in enumerate(_ORDER):
-        if isinstance(declaration, cls):
-            usual = "Condition trees" if cls is model.ConditionTree else plural(cls.__name__)
-            return rank, own if is_common and cls in (model.Effect, model.Condition) else usual
+def _chapter(entry: Entry, is_common: bool, file: PurePath, has_files: bool) -> tuple[int, str]:
+    own = capital(plural(spaced(entry.word)))
+    for rank, sort in enumerate(_ORDER):
+        if entry.category == sort or entry.is_a(sort):
+            usual = "Condition trees" if sort == "tree" else capital(plural(sort))
+            return rank, own if is_common and sort in ("effect", "condition") else usual
     rank = len(_ORDER)
-    if isinstance(declaration, model.Blueprint):
-        is_duration = f"{model.BUILT_IN}.duration" in declaration.kinds
-        return (
-            (rank + 5, "Durations")
-            if is_duration
-            else (rank + 1, own)
-            if is_common
-            else (rank + 2, "Other things")
-        )
-    if declaration.word in _REFERENCE:
-        return rank + 5, _REFERENCE[declaration.word]
+    if entry.is_a("duration"):
+        return rank + 5, "Durations"
+    if entry.category == "thing":
+        return (rank + 1, own) if is_common else (rank + 2, "Other things")
+    if entry.category in _REFERENCE:
+        return rank + 5, _REFERENCE[entry.category]
     topic = ", ".join(spaced(part) for part in file.with_suffix("").parts)
     return rank + 4, f"Procedures: {topic}" if has_files else "Procedures"

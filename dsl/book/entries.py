@@ -1,26 +1,20 @@
-"""One declaration as an entry of the rulebook."""
+"""One entry of the catalogue as an article of the rulebook."""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from textwrap import dedent
 
-from ...compiler.compile import Compiled
-from ...compiler.context import Context
-from ...compiler.declarations import trees
-from ...compiler.loading.packs import Unit, plain_text
-from ...compiler.naming.shapes import shape_of
-from ...compiler.naming.symbols import Symbol
+from ...compiler.catalogue import Catalogue, Entry, Option, values
 from ...grammar import syntax as s
-from ...grammar.layout import last_line_under
+from ...grammar.layout import block_text
 from ...grammar.source import fold
 from ...grammar.unparsing import price, written
+from ...grammar.walking import plain_text
 from ...runtime import model
-from ...runtime.machine.game import Game
-from ..inspecting import pack_views
 from ..prose import clauses, statements
 from ..prose.values import Voice
-from ..prose.words import capital, joined, link, plain, sentence, spaced
-from .blocks import Block, Diagram, Entry, Item, Items, Paragraph, Source
+from ..prose.words import capital, joined, link, sentence, spaced, without_links
+from .blocks import Article, Block, Diagram, Item, Items, Paragraph, Source
 from .grids import action_blocks, table_blocks
 from .stat_blocks import stat_block
 
@@ -30,170 +24,139 @@ _TANGLED = re.compile(
 )
 
 
-def entry_of(compiled: Compiled, key: str) -> Entry:
-    context = compiled.context
-    symbol, declaration = context.symbols.by_key[key], context.declarations[key]
-    assert compiled.game
-    blocks: list[Block] = [Paragraph(_described(context, symbol, declaration.description), True)] * bool(
-        declaration.description
-    )
-    match declaration:
-        case model.Blueprint():
-            blocks += _thing(compiled, compiled.game, symbol, declaration)
-        case model.ConditionTree():
-            blocks += _tree(context, symbol, declaration)
-        case model.Table():
-            blocks += table_blocks(context, symbol, declaration)
-        case model.Vocabulary() if symbol.category == "names":
-            blocks.append(Paragraph(sentence(joined(map(spaced, declaration.entries)))))
-        case model.Vocabulary():
-            blocks += [
-                *_clauses(clauses.voice_in(context, symbol), symbol.lines(), True),
-                _source(declaration),
-            ]
-        case model.Rule():
-            blocks += _procedure(context, symbol, declaration)
-    parent = symbol.node.parent
-    subtitle = f"a kind of {spaced(parent.last.text)}" if parent else spaced(declaration.word)
-    return Entry(key, title_of(context, symbol), subtitle, tuple(blocks))
+def article_of(catalogue: Catalogue, entry: Entry) -> Article:
+    blocks: list[Block] = [Paragraph(_described(catalogue, entry), True)] if entry.description else []
+    match entry.category:
+        case "thing":
+            blocks += _thing(catalogue, entry)
+        case "tree":
+            blocks += _tree(catalogue, entry)
+        case "table":
+            blocks += table_blocks(catalogue, entry)
+        case "names":
+            members = (spaced(line.text) for line in entry.lines if isinstance(line, s.Name))
+            blocks.append(Paragraph(sentence(joined(members))))
+        case "kind":
+            blocks += [*_clauses(clauses.voice_in(catalogue, entry), entry.lines, True), _source(entry)]
+        case _:
+            blocks += _procedure(catalogue, entry)
+    parent = entry.node.parent
+    subtitle = f"a kind of {spaced(parent.last.text)}" if parent else spaced(entry.word)
+    return Article(entry.key, title_of(catalogue, entry), subtitle, tuple(blocks))
 
 
-def _described(context: Context, symbol: Symbol, text: str) -> str:
+def _described(catalogue: Catalogue, entry: Entry) -> str:
     """A name between backticks becomes a link, or plain words if it is one of its own values or fields."""
-    own = {"none", *(one.name.key for one in symbol.node.parameters)}
-    own |= {line.name.key for _, line in symbol.lines() if isinstance(line, s.Field)}
+    own = {"none", *(parameter.name.key for parameter in entry.node.parameters)}
+    own |= {line.name.key for line in entry.lines if isinstance(line, s.Field)}
 
     def worded(found: re.Match[str]) -> str:
-        meant = context.symbols.candidates(symbol.home, name := fold(found[1]), lambda _: True)
-        return (
-            spaced(found[1])
-            if name in own
-            else link(
-                meant[0].key, f"“{spaced(found[1])}”" if meant[0].category == "rule" else spaced(found[1])
-            )
-            if meant
-            else found[0]
-        )
+        name, words = fold(found[1]), spaced(found[1])
+        if name in own:
+            return words
+        if not (key := entry.links.get(name)):
+            return found[0]
+        is_rule = key in catalogue.entries and catalogue.entries[key].category == "rule"
+        return link(key, f"“{words}”" if is_rule else words)
 
-    return re.sub("`([^` ]+)`", worded, text)
+    return re.sub("`([^` ]+)`", worded, entry.description)
 
 
-def title_of(context: Context, symbol: Symbol) -> str:
+def title_of(catalogue: Catalogue, entry: Entry) -> str:
     """A condition or an effect goes by its name, which is what players look up."""
-    if symbol.category == "thing" and not isinstance(
-        context.declarations[symbol.key], model.Condition | model.Effect
-    ):
-        setting = shape_of(context, symbol).setting("reads")
-        if setting and setting.owner is symbol and (words := plain_text(setting.values[0])):
+    is_thing, name = entry.category == "thing", entry.name
+    if is_thing and not entry.is_a("condition") and not entry.is_a("effect"):
+        reads = entry.own_setting("reads")
+        if reads and (words := plain_text(reads[0])):
             return capital(re.sub(r"^(?:an?|the) |^\((.*)\)$", r"\1", words))
-    is_adjective = (
-        symbol.category == "thing" and Voice(context).is_adjective(symbol) and symbol.name.key.endswith("ed")
-    )
-    return capital(
-        symbol.name.text if is_adjective or symbol.name.key.startswith("to-") else spaced(symbol.name.text)
-    )
+    is_adjective = is_thing and Voice(catalogue).is_adjective(entry) and name.key.endswith("ed")
+    return capital(name.text if is_adjective or name.key.startswith("to-") else spaced(name.text))
 
 
-def _source(declaration: model.Declaration) -> Source:
-    return Source("\n\n".join(declaration.source))
+def _source(entry: Entry) -> Source:
+    return Source("\n\n".join(part.source for part in entry.parts))
 
 
-def general_rules(compiled: Compiled) -> list[Block]:
+def general_rules(catalogue: Catalogue) -> list[Block]:
     """The hooks and modifiers that stand at the top level."""
-    lines = [(unit, node) for unit in compiled.own for node in unit.declarations()]
-    return list(_clauses(Voice(compiled.context), lines, True))
+    lines = [line.node for line in catalogue.general if line.pack in catalogue.own]
+    return list(_clauses(Voice(catalogue), lines, True))
 
 
-def _clauses(
-    voice: Voice, lines: Iterable[tuple[Unit, s.AnyNode]], is_described: bool = False
-) -> Iterator[Block]:
+def _clauses(voice: Voice, lines: Iterable[s.Line], is_described: bool = False) -> Iterator[Block]:
     """Where the author has described it, a line that would be tangled in words is left to its source."""
-    said = [
-        (line, sentence(clauses.clause(voice, line)))
-        for _, line in lines
-        if isinstance(line, s.Hook | s.Modifier)
-    ]
     longest = _LONGEST_PROSE // 2 + 20 if is_described else _LONGEST_PROSE
-    tangled = [line for line, text in said if len(plain(text)) > longest or _TANGLED.search(plain(text))]
-    if items := tuple(Item(text) for line, text in said if not any(line is one for one in tangled)):
-        yield Items(items)
+    items, tangled = [], []
+    for line in lines:
+        if isinstance(line, s.Clause):
+            text = sentence(clauses.clause(voice, line))
+            if len(without_links(text)) > longest or _TANGLED.search(without_links(text)):
+                tangled.append(line)
+            else:
+                items.append(Item(text))
+    if items:
+        yield Items(tuple(items))
     if tangled:
-        yield Source("\n".join(map(_lines_of, tangled)), is_described)
+        yield Source("\n".join(dedent(block_text(line.span)) for line in tangled), is_described)
 
 
-def _lines_of(node: s.AnyNode) -> str:
-    source, first = node.span.source, node.span.line
-    return dedent("\n".join(source.lines[first - 1 : last_line_under(source, first)]))
-
-
-def _thing(compiled: Compiled, game: Game, symbol: Symbol, blueprint: model.Blueprint) -> Iterator[Block]:
-    context = compiled.context
-    voice = clauses.voice_in(context, symbol)
-    fields = list(stat_block(game, voice, symbol, blueprint))
-    if not blueprint.parameters:
-        shown = pack_views.said(compiled, game.opening(), game.named(blueprint.key))
-        fields += [Item("; ".join(lines), title) for title, lines in shown]
+def _thing(catalogue: Catalogue, entry: Entry) -> Iterator[Block]:
+    voice, game = clauses.voice_in(catalogue, entry), catalogue.game
+    fields = list(stat_block(voice, entry))
+    if not entry.parameters:
+        views = values.views_of(catalogue, game.opening(), game.named(entry.key))
+        fields += [Item("; ".join(lines), title) for title, lines in views]
     if fields:
         yield Items(tuple(fields), are_fields=True)
-    yield from _clauses(voice, symbol.lines(), bool(blueprint.description))
-    if isinstance(blueprint, model.Tag):
-        yield Items(tuple(_options(context, blueprint.options, 0)))
-    elif isinstance(blueprint, model.Action):
-        yield from action_blocks(game, voice, symbol, blueprint)
+    yield from _clauses(voice, entry.lines, bool(entry.description))
+    if entry.is_a("tag"):
+        yield Items(tuple(_options(catalogue, entry.options, 0)))
+    elif entry.is_a("action"):
+        yield from action_blocks(voice, entry)
 
 
-def _options(context: Context, options: Sequence[model.Option], depth: int) -> Iterator[Item]:
+def _options(catalogue: Catalogue, options: Sequence[Option], depth: int) -> Iterator[Item]:
     for option in options:
-        text = " ".join(filter(None, [clauses.option_wording(context, option), option.description]))
-        cost = (
-            price(option.cost)
-            if option.cost > 0
-            else f"gain {price(-option.cost)}"
-            if option.cost
-            else "free"
-        )
-        yield Item(text, capital(spaced(option.name)), "+" * bool(depth) + cost, depth)
-        yield from _options(context, option.upgrades, depth + 1)
+        node = option.node
+        text = " ".join(filter(None, [clauses.option_wording(catalogue, option), node.block.description]))
+        cost = price(node.cost) if node.cost > 0 else f"gain {price(-node.cost)}" if node.cost else "free"
+        yield Item(text, capital(spaced(node.name.text)), f"+{cost}" if depth else cost, depth)
+        yield from _options(catalogue, option.upgrades, depth + 1)
 
 
-def _tree(context: Context, symbol: Symbol, tree: model.ConditionTree) -> Iterator[Block]:
-    voice = Voice(context)
+def _tree(catalogue: Catalogue, tree: Entry) -> Iterator[Block]:
+    voice = Voice(catalogue)
 
     def items(nodes: Sequence[model.TreeNode], above: list[str]) -> Iterator[Item]:
         for node in nodes:
-            condition = context.symbols.by_key[node.key]
-            inner = clauses.voice_in(context, condition)
-            does = [
+            condition = catalogue.entries[node.key]
+            inner = clauses.voice_in(catalogue, condition)
+            does = (
                 sentence(clauses.clause(inner, line))
-                for _, line in condition.lines()
-                if isinstance(line, s.Hook | s.Modifier)
-            ]
-            text = context.declarations[node.key].description or " ".join(does)
-            inherited = f" Also {joined(above[::-1])}." * bool(above)
+                for line in condition.lines
+                if isinstance(line, s.Clause)
+            )
+            text = condition.description or " ".join(does)
+            inherited = f" Also {joined(above[::-1])}." if above else ""
             yield Item(
-                (text + inherited).strip(), link(node.key, title_of(context, condition)), depth=len(above)
+                (text + inherited).strip(), link(node.key, title_of(catalogue, condition)), depth=len(above)
             )
             yield from items(node.children, [*above, voice.title(condition)])
 
     yield Diagram(tree.roots)
     yield Items(tuple(items(tree.roots, [])))
-    if lasts := trees.setting(context, symbol, "lasts"):
-        yield Paragraph(sentence(f"these last {statements.until(voice, lasts.values[0])}"))
+    if lasts := tree.own_setting("lasts"):
+        yield Paragraph(sentence(f"these last {statements.until(voice, lasts[0])}"))
 
 
-def _procedure(context: Context, symbol: Symbol, rule: model.Rule) -> Iterator[Block]:
+def _procedure(catalogue: Catalogue, entry: Entry) -> Iterator[Block]:
     """A stat's base is put into words if they are plain, and so is a short rule that has no description."""
-    voice, node = Voice(context), symbol.node
-    said = ""
-    if node.base and written(node.base) not in ("0", "false", "none", "[]"):
-        said = f"unless something changes it, this is {voice.value(node.base)}"
-    elif not rule.description and symbol not in context.views:
-        said = statements.orders(voice, node.block.lines) if symbol.category == "rule" else ""
-    if (
-        said
-        and len(plain(said)) <= _LONGEST_PROSE // 2
-        and not _TANGLED.search(plain(said))
-        and " whether " not in said
-    ):
+    voice, base, said = Voice(catalogue), entry.node.base, ""
+    if base and written(base) not in ("0", "false", "none", "[]"):
+        said = f"unless something changes it, this is {voice.value(base)}"
+    elif entry.category == "rule" and not entry.description and entry.view is None:
+        said = statements.orders(voice, entry.lines)
+    bare = without_links(said)
+    if said and len(bare) <= _LONGEST_PROSE // 2 and not _TANGLED.search(bare) and " whether " not in said:
         yield Paragraph(sentence(said))
-    yield _source(rule)
+    yield _source(entry)

@@ -2,14 +2,12 @@
 
 from collections.abc import Iterator
 
-from ...compiler.context import Context
-from ...compiler.loading.packs import plain_text
-from ...compiler.naming.symbols import Symbol
+from ...compiler.catalogue import Catalogue, Entry, values
 from ...grammar import syntax as s
+from ...grammar.walking import plain_text
 from ...runtime import model
 from ...runtime.machine.game import Game
 from ...runtime.machine.things import Thing
-from ..inspecting import facts
 from ..prose import statements
 from ..prose.values import Voice
 from ..prose.words import capital, joined, sentence, spaced
@@ -17,20 +15,20 @@ from .blocks import Block, Grid, Paragraph
 from .stat_blocks import value_words
 
 
-def action_blocks(game: Game, voice: Voice, symbol: Symbol, action: model.Action) -> Iterator[Block]:
+def action_blocks(voice: Voice, action: Entry) -> Iterator[Block]:
     steps = [
         ("enhance " if line.enhances else "inflict ")
         + voice.value(line.effect)
         + " repeatedly" * line.repeats
-        for _, line in symbol.lines()
+        for line in action.lines
         if isinstance(line, s.ActionLine)
     ]
     if steps:
         yield Paragraph(sentence(f"points are paid in this order: {', then '.join(steps)}"))
-    if results := facts.results_of(game, action):
+    if results := values.results_of(voice.catalogue, action):
         shown, ends = results[:8], [points - 1 for points, _ in results[1:]]
         rows = [
-            (_points(points, end), _outcome(game, levels))
+            (_points(points, end), _outcome(voice.catalogue.game, levels))
             for (points, levels), end in zip(shown, [*ends, None], strict=False)
         ]
         yield Grid(("Points", "Result"), (*rows, *[("more", "And so on")] * (len(results) > len(shown))))
@@ -48,21 +46,20 @@ def _outcome(game: Game, levels: dict[Thing, int]) -> str:
     return capital(joined(each))
 
 
-def table_blocks(context: Context, symbol: Symbol, table: model.Table) -> Iterator[Block]:
-    voice = Voice(context)
-    settings = {line.name.key: line.values for _, line in symbol.lines() if isinstance(line, s.Property)}
+def table_blocks(catalogue: Catalogue, table: Entry) -> Iterator[Block]:
+    voice = Voice(catalogue)
     keys = [
-        *map(voice.value, settings.get("roll", ())),
-        *(capital(spaced(one.name.text)) for one in symbol.node.keys),
+        *map(voice.value, table.own_setting("roll")),
+        *(capital(spaced(one.name.text)) for one in table.node.keys),
     ]
     if len(keys) == 2:
-        name = symbol.node.keys[-1].name
+        name = table.node.keys[-1].name
         yield Paragraph(f"The columns go by {voice.noun(name.text, name.span)}.")
     columns = [capital(spaced(one)) if one[:1].isalpha() else one for one in table.columns] or ["Result"]
-    chances, rows = facts.chances_of(table), []
-    for (row, node), chance in zip(facts.row_nodes(symbol, table), chances, strict=True):
-        cells = [_cell(voice, one) for one in node.values]
-        cells = cells or [sentence(statements.orders(voice, node.body)), *[""] * (len(columns) - 1)]
+    chances, rows = values.chances_of(table), []
+    for row, chance in zip(table.rows, chances, strict=True):
+        cells = [_cell(voice, one) for one in row.node.values]
+        cells = cells or [sentence(statements.orders(voice, row.node.body)), *[""] * (len(columns) - 1)]
         first = row.keys[0]
         order = (first.low is not None, first.low or 0) if isinstance(first, model.Band) else (True, 0)
         odds = [] if chance is None else [f"{float(chance):.1%}"]
@@ -80,4 +77,4 @@ def _cell(voice: Voice, node: s.AnyNode) -> str:
 def _key(key: model.Key) -> str:
     if isinstance(key, model.Band):
         return str(key).replace("-", "–") if (key.low or 0) > 0 else str(key)
-    return capital(spaced(facts.key_text(key)))
+    return capital(spaced(values.key_text(key)))

@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from ...runtime.model import TreeNode
-from ..prose.words import pieces, plain
-from .blocks import Book, Entry
+from ..prose.words import pieces, without_links
+from .blocks import Article, Book
 
 _ROW, _GAP, _LETTER, _PADDING = 30, 26, 6.8, 14
 
@@ -27,7 +27,7 @@ def as_html(book: Book) -> str:
     return _environment().get_template("book.html").render(book=book, keys=keys)
 
 
-def entry_as_html(entry: Entry) -> str:
+def entry_as_html(entry: Article) -> str:
     """With no links."""
     macros: Any = _environment().get_template("entry.html").make_module({"keys": ()})
     return str(macros.article(entry, True))
@@ -44,7 +44,7 @@ def _environment() -> Environment:
     )
     helpers: dict[str, Any] = {
         "pieces": pieces,
-        "plain": plain,
+        "without_links": without_links,
         "drawn": _drawn,
         "sort_of": lambda block: type(block).__name__,
     }

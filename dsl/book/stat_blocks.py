@@ -4,17 +4,13 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from ...compiler.declarations import trees
-from ...compiler.naming.shapes import shape_of
-from ...compiler.naming.symbols import Symbol
+from ...compiler.catalogue import Entry, values
 from ...grammar import syntax as s
-from ...runtime import model
 from ...runtime.dice.notation import Dice
 from ...runtime.errors import RuleError
 from ...runtime.machine.game import Game
 from ...runtime.machine.things import Thing
 from ...runtime.machine.wording import worded
-from ..inspecting import facts
 from ..prose import statements
 from ..prose.values import Voice
 from ..prose.words import capital, joined, link, spaced
@@ -29,25 +25,21 @@ _LABELS = {
 _COSTS = ("infliction", "power")
 
 
-def stat_block(game: Game, voice: Voice, symbol: Symbol, blueprint: model.Blueprint) -> Iterator[Item]:
+def stat_block(voice: Voice, entry: Entry) -> Iterator[Item]:
     """Those that it sets, and those that are worked out for it. A default that all share is left out."""
-    values = facts.fields_of(game, blueprint)
-    own = {line.name.key: line.values for _, line in symbol.lines() if isinstance(line, s.Property)}
-    is_bare = not own and type(blueprint) is model.Blueprint
-    top = values.get("max-power-level")
-    unshown = {"lines", *["power"] * (top == 0), *["max-power-level"] * (top in (0, -1))}
-    for spec in (one for one in blueprint.fields if one.name not in unshown):
-        label, value = _LABELS.get(spec.name) or capital(spaced(spec.name)), values.get(spec.name)
-        is_known, written = spec.name in values, own.get(spec.name)
-        is_cost = isinstance(blueprint, model.Effect) and spec.name in _COSTS
-        # One with a ceiling, such as hit points, only starts out equal to that ceiling.
-        is_derived = (
-            type(value) is int and value and isinstance(spec.initial, str) and not isinstance(spec.high, str)
-        )
+    known = values.fields_of(voice.catalogue, entry.key)
+    is_bare = not any(isinstance(line, s.Property) for line in entry.lines)
+    is_bare = is_bare and not any(map(entry.is_a, ("trait", "tag", "action")))
+    top = known.get("max-power-level")
+    is_hidden = {"lines": True, "power": top == 0, "max-power-level": top in (0, -1)}
+    for field in entry.fields:
+        if is_hidden.get(field.name):
+            continue
+        label, value = _LABELS.get(field.name) or capital(spaced(field.name)), known.get(field.name)
+        is_known, written = field.name in known, entry.own_setting(field.name)
+        is_cost = entry.is_a("effect") and field.name in _COSTS
         # A creature that is just as its kind says would otherwise have nothing to show.
-        is_derived = is_derived or (
-            is_bare and type(value) in (int, Dice) and value and not isinstance(spec.high, str)
-        )
+        is_derived = (type(value) is int and field.is_worked_out) or (is_bare and type(value) in (int, Dice))
         if written and (
             not is_known
             or isinstance(value, dict)
@@ -55,34 +47,31 @@ def stat_block(game: Game, voice: Voice, symbol: Symbol, blueprint: model.Bluepr
             or written[0].span.text[0] == "+"
         ):
             yield Item(", ".join(map(voice.value, written)), label)
-        elif written or is_cost or is_derived:
-            yield Item(value_words(game, value) if is_known else "depends on what is chosen", label)
-    if has := [
-        node for line in shape_of(voice.context, symbol).settings.get("has", ()) for node in line.values
-    ]:
+        elif written or is_cost or (is_derived and value and not field.is_capped):
+            yield Item(
+                value_words(voice.catalogue.game, value) if is_known else "depends on what is chosen", label
+            )
+    if has := [node for line in entry.settings.get("has", ()) for node in line.values]:
         yield Item(joined(map(voice.value, has)), "Has")
-    if isinstance(blueprint, model.Trait):
-        yield from _as_a_trait(voice, symbol, isinstance(blueprint, model.Effect))
-        if blueprint.held == "per-source":
-            yield Item("once for each source", "Held")
-        if blueprint.keeps != "new-duration":
-            yield Item(f"keeps the {spaced(blueprint.keeps)}", "Given again")
+    if entry.is_a("trait"):
+        yield from _as_a_trait(voice, entry)
 
 
-def _as_a_trait(voice: Voice, symbol: Symbol, is_effect: bool) -> Iterator[Item]:
-    context = voice.context
-    place = trees.places(context).get(symbol.key)
-    if lasts := shape_of(context, symbol).setting("lasts") or (
-        place and trees.setting(context, place.tree, "lasts")
-    ):
+def _as_a_trait(voice: Voice, entry: Entry) -> Iterator[Item]:
+    entries = voice.catalogue.entries
+    if lasts := entry.setting("lasts"):
         until = statements.until(voice, lasts.values[0])
         yield Item(re.sub(r"^for |^(\0[^\0]*\0)?\((.*)\)(\0?)$", r"\1\2\3", until), "Lasts")  # "(save ends)"
-    elif is_effect:
+    elif entry.is_a("effect"):
         yield Item("instant", "Lasts")
-    if place:
-        above = [voice.title(context.symbols.by_key[key]) for key in trees.path_to(context, symbol.key)[:-1]]
-        after = f", after {joined(above)}, which it includes" * bool(above)
-        yield Item(link(place.tree.key, spaced(place.tree.name.text)) + after, "Tree")
+    if entry.holding.get("held") == "per-source":
+        yield Item("once for each source", "Held")
+    if (keeps := entry.holding.get("keeps", "new-duration")) != "new-duration":
+        yield Item(f"keeps the {spaced(keeps)}", "Given again")
+    if entry.tree:
+        above = [voice.title(entries[key]) for key in entry.above]
+        after = f", after {joined(above)}, which it includes" if above else ""
+        yield Item(link(entry.tree, spaced(entries[entry.tree].name.text)) + after, "Tree")
 
 
 def value_words(game: Game, value: Any) -> str:

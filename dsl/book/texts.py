@@ -4,9 +4,9 @@ import html
 import re
 from collections.abc import Callable, Iterator
 
-from .. import markdown
-from ..prose.words import pieces, plain
-from .blocks import Block, Book, Entry, Grid, Item, Items, Paragraph, Source
+from ..prose import markdown
+from ..prose.words import pieces, without_links
+from .blocks import Article, Block, Book, Grid, Item, Items, Paragraph, Source
 
 _LINES_A_PAGE = 85  # of about 50 characters, in the two columns of a Homebrewery page, with room to spare
 
@@ -67,7 +67,7 @@ def _paged(parts: list[str]) -> Iterator[str]:
         yield part
 
 
-def markdown_blocks(entry: Entry, rich: Callable[[str], str]) -> Iterator[str]:
+def markdown_blocks(entry: Article, rich: Callable[[str], str]) -> Iterator[str]:
     for block in entry.blocks:
         match block:
             case Paragraph():
@@ -97,7 +97,7 @@ def _item(item: Item, rich: Callable[[str], str], bold: str) -> str:
     )
 
 
-def as_text(entry: Entry) -> Iterator[str]:
+def as_text(entry: Article) -> Iterator[str]:
     """Without its source."""
     yield f"{entry.title} ({entry.subtitle})"
     for block in entry.blocks:
@@ -107,10 +107,10 @@ def as_text(entry: Entry) -> Iterator[str]:
 def _text_lines(block: Block) -> Iterator[str]:
     match block:
         case Paragraph():
-            yield plain(block.text)
+            yield without_links(block.text)
         case Items():
-            yield from ("  " * one.depth + _item(one, plain, "") for one in block.items)
+            yield from ("  " * one.depth + _item(one, without_links, "") for one in block.items)
         case Grid():
-            rows = [list(map(plain, row)) for row in (block.header, *block.rows)]
+            rows = [list(map(without_links, row)) for row in (block.header, *block.rows)]
             widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
             yield from ("  ".join(map(str.ljust, row, widths)) for row in rows)

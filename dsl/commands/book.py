@@ -4,9 +4,9 @@ from pathlib import Path
 
 import click
 
-from .. import terminal
-from ..book import pages, texts
-from ..book.chapters import book_of
+from ..output import terminal
+from ..services import book as service
+from ..services.packs import load
 from . import options
 
 _ENDINGS = {".html": False, ".htm": False, ".md": True, ".markdown": True}
@@ -34,8 +34,7 @@ def book(packs: list[Path], output: Path | None, page_breaks: bool) -> None:
         )
     if page_breaks and not is_markdown:
         raise click.UsageError("--page-breaks is for Markdown; a browser breaks its own pages.")
-    made = book_of(options.load(packs, (), False)[1])
-    text = texts.as_markdown(made, page_breaks) if is_markdown else pages.as_html(made)
+    text = service.book(load(*packs), service.BookRequest(is_markdown=is_markdown, page_breaks=page_breaks))
     if output:
         options.save(output, text)
         terminal.aside(f"The rulebook is in {output}")

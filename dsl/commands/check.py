@@ -5,25 +5,14 @@ from collections.abc import Iterable
 from pathlib import Path
 
 import click
-from attrs import frozen
 
-from ...compiler.diagnostics import SEVERITIES, Diagnostic, counted
-from ...compiler.folders import rules_files
-from ...compiler.linting import lint
-from .. import library, reports, terminal
+from ..output import diagnostics, terminal
+from ..services import check as service
+from ..services.errors import SEVERITIES, counted
+from ..services.packs import Packs, rules_files, stamps
 from . import options
 
 _SECONDS_BETWEEN_LOOKS = 0.3
-
-
-@frozen
-class _Checked:
-    diagnostics: list[Diagnostic]
-    allowed: list[tuple[Diagnostic, str]]
-    packs: list[Path]  # with those that they use
-
-    def count(self, severity: str) -> int:
-        return sum(one.severity == severity for one in self.diagnostics)
 
 
 @click.command(short_help="Find the mistakes in packs.")
@@ -42,73 +31,47 @@ def check(
     With no PATH, check this folder. Errors come first: warnings and notes are looked for once there are none.
     `rulebrew explain NAME` says more about a finding.
     """
-    if github and as_json:
-        raise click.UsageError("Give either --github or --json, not both.")
+    options.at_most_one(github=github, json=as_json)
     if fix and watch:
         raise click.UsageError("--fix would change a file under your editor, so it does not go with --watch.")
-    for path in paths if fix else ():
-        _fix(path)
+    for fixed in map(service.fix, paths if fix else ()):
+        for path, text in fixed.texts.items():
+            options.save(path, text)
+        for note in fixed.notes:
+            terminal.aside(note)
     while True:
-        stamps = _stamps(paths) if watch else {}
-        checked = _check(paths)
+        before = _stamps(paths) if watch else {}
+        checked = service.check([Packs([path]) for path in paths])
         if as_json:
-            allowed = [reports.as_json(one) | {"reason": reason} for one, reason in checked.allowed]
-            terminal.as_json(
-                {"diagnostics": list(map(reports.as_json, checked.diagnostics)), "allowed": allowed}
-            )
+            terminal.as_json(checked.as_json())
         else:
             _tell(checked, len(paths), show_allowed, github)
         if not watch:
             raise SystemExit(1 if checked.count("error") or (strict and checked.count("warning")) else 0)
-        _wait_for_a_change(checked.packs, _stamps(checked.packs) | stamps)
+        _wait_for_a_change(checked.paths, _stamps(checked.paths) | before)
 
 
-def _check(paths: list[Path]) -> _Checked:
-    diagnostics: list[Diagnostic] = []
-    allowed: list[tuple[Diagnostic, str]] = []
-    packs = list(paths)
-    for path in paths:
-        linted = lint(compiled := library.compile_together([path]))
-        diagnostics += linted.diagnostics
-        allowed += linted.allowed
-        packs += [unit.path for unit in compiled.context.units if unit.path and not unit.is_shipped]
-    return _Checked(list(dict.fromkeys(diagnostics)), allowed, packs)
-
-
-def _tell(checked: _Checked, packs: int, show_allowed: bool, github: bool) -> None:
+def _tell(checked: service.CheckResult, packs: int, show_allowed: bool, github: bool) -> None:
     for diagnostic, reason in checked.allowed if show_allowed and not github else ():
-        click.echo(reports.render_allowed(diagnostic, reason) + "\n")
+        click.echo(diagnostics.render_allowed(diagnostic, reason) + "\n")
     for diagnostic in checked.diagnostics:
-        click.echo(reports.as_annotation(diagnostic) if github else reports.render(diagnostic) + "\n")
+        click.echo(diagnostics.as_annotation(diagnostic) if github else diagnostics.render(diagnostic) + "\n")
     errors, warnings, notes = (
-        counted(count, one) if (count := checked.count(one)) else "" for one in SEVERITIES
+        counted(count, word) if (count := checked.count(word)) else "" for word in SEVERITIES
     )
-    extras = list(filter(None, [notes, f"{len(checked.allowed)} allowed" * bool(checked.allowed)]))
+    extras = ", ".join(filter(None, [notes, f"{len(checked.allowed)} allowed" if checked.allowed else ""]))
     mistakes = " and ".join(filter(None, [errors, warnings])) or "No mistakes"
-    terminal.result(
-        f"{mistakes} in {counted(packs, 'pack')}" + f" ({', '.join(extras)})" * bool(extras) + "."
-    )
-
-
-def _fix(pack: Path) -> None:
-    from ..editing import mending
-
-    texts, edits = mending.mended(pack)
-    for path, text in texts.items():
-        options.save(path, text)
-    for edit in edits:
-        change = f"`{edit.old}` is now `{edit.new.strip()}`" if edit.new else f"`{edit.old}` is gone"
-        terminal.aside(f"Mended {edit.place.file}:{edit.place.line}: {change}")
+    terminal.result(f"{mistakes} in {counted(packs, 'pack')}" + (f" ({extras})." if extras else "."))
 
 
 def _stamps(packs: Iterable[Path]) -> dict[Path, tuple[int, int]]:
-    return library.stamps(file for pack in packs for file in (rules_files(pack) if pack.is_dir() else [pack]))
+    return stamps(file for pack in packs for file in (rules_files(pack) if pack.is_dir() else [pack]))
 
 
-def _wait_for_a_change(packs: list[Path], stamps: dict[Path, tuple[int, int]]) -> None:
+def _wait_for_a_change(packs: Iterable[Path], before: dict[Path, tuple[int, int]]) -> None:
     terminal.aside("Watching for changes. Ctrl-C stops.", dim=True)
     try:
-        while _stamps(packs) == stamps:
+        while _stamps(packs) == before:
             time.sleep(_SECONDS_BETWEEN_LOOKS)
         time.sleep(_SECONDS_BETWEEN_LOOKS / 3)  # for the editor to finish writing
     except KeyboardInterrupt:

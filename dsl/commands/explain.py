@@ -1,19 +1,17 @@
 """`rulebrew explain`"""
 
-import re
 from pathlib import Path
 
 import click
 
-from ...compiler.diagnostics import SEVERITIES, did_you_mean
-from ...grammar.source import fold
-from .. import library, terminal
-from ..explanations import Page, pages
+from ..output import terminal
+from ..services import explain as service
+from ..services.errors import SEVERITIES
 from . import options
 
 
 def _complete(context: click.Context, parameter: click.Parameter, started: str) -> list[str]:
-    return [name for name in pages() if name.startswith(started)]
+    return [name for name in service.pages() if name.startswith(started)]
 
 
 @click.command(short_help="Say what a finding of `check` means.")
@@ -24,31 +22,14 @@ def explain(name: str | None, packs: list[Path]) -> None:
 
     With no NAME, list them all. --with adds a pack's own checks.
     """
-    known = pages() | (_own_checks(packs) if packs else {})
-    if name is None:
-        for severity in SEVERITIES:
-            terminal.result(f"{severity.capitalize()}s", bold=True)
-            for one, page in known.items():
-                if page.severity == severity:
-                    terminal.result(f"  {one:<22} {page.summary}")
-        return
-    name = re.sub(r".*\[|\].*", "", fold(name)).replace("_", "-")  # as copied: `warning[idle-option]:`
-    if name not in known:
-        known = _own_checks(list(library.shipped().values())) | known
-    if name not in known:
-        help = (
-            did_you_mean(name, known) or "`rulebrew explain` lists them, and --with PACK adds a pack's own."
-        )
-        raise click.UsageError(terminal.safe(f"No finding is called `{name}`; {help}"))
-    terminal.result(f"{known[name].severity}[{name}]\n", bold=True)
-    terminal.result(known[name].text)
-
-
-def _own_checks(packs: list[Path]) -> dict[str, Page]:
-    checks = (one for pack in packs for one in options.load([pack], [], False)[1].context.checks.items())
-    return {
-        rule.name.key: Page(
-            severity, f"{rule.node.block.description}\n\nA check of the pack {rule.pack.name}.".strip()
-        )
-        for rule, severity in checks
-    }
+    if name is not None:
+        name, page = service.explain(name, packs)
+        terminal.result(f"{page.severity}[{name}]\n", bold=True)
+        return terminal.result(page.text)
+    known = service.pages_with(packs)
+    for severity in SEVERITIES:
+        terminal.result(f"{severity.capitalize()}s", bold=True)
+        for code, page in known.items():
+            if page.severity == severity:
+                terminal.result(f"  {code:<22} {page.summary}")
+    return None

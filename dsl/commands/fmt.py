@@ -4,12 +4,12 @@ import difflib
 from pathlib import Path
 
 import click
+from attrs import astuple
 
-from ...compiler.diagnostics import counted
-from ...compiler.folders import rules_files
-from ...compiler.loading.reading import read
-from .. import reports, terminal
-from ..editing.laying_out import laid_out
+from ..output import diagnostics, terminal
+from ..services.errors import Failure, counted
+from ..services.formatting import format_file
+from ..services.packs import rules_files
 from . import options
 
 
@@ -23,16 +23,17 @@ def fmt(paths: list[Path], only_check: bool, diff: bool) -> None:
     Comments and meaning are kept. A file with a line that cannot be read is left as it is.
     """
     files = list(
-        dict.fromkeys(one for path in paths for one in (rules_files(path) if path.is_dir() else [path]))
+        dict.fromkeys(file for path in paths for file in (rules_files(path) if path.is_dir() else [path]))
     )
     changed = broken = 0
     for path in files:
-        old = read(path, str(path))
-        new = laid_out(str(path), old) if isinstance(old, str) else (old,)
-        if not isinstance(new, str):
-            reports.show(new)
+        try:
+            old, new = astuple(format_file(path))
+        except Failure as failure:
+            diagnostics.show(failure.diagnostics)
             broken += 1
-        elif isinstance(old, str) and new != old:
+            continue
+        if new != old:
             changed += 1
             if diff:
                 lines = difflib.unified_diff(

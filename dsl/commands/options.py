@@ -1,20 +1,20 @@
-"""The arguments and flags that commands share, and what they do when a pack has errors."""
+"""The arguments and flags that commands share, and how they tell of a failure."""
 
 import glob
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, NoReturn
+from typing import Any
 
 import click
 from click.shell_completion import CompletionItem
 
-from ...compiler.compile import Compiled, CompileError, Entry
-from ...compiler.diagnostics import Diagnostic
-from ...runtime.errors import RuleError
-from ...runtime.machine.game import Game
-from .. import library, reports, terminal, typed_in
+from ..output import diagnostics, terminal
+from ..services import packs as library
+from ..services.errors import BadRequestError, Failure
 
+_AS_JSON = "rulebrew.json"
 _NEGATED = re.compile(r"-(?:[0-9]|[^-].)")
 
 
@@ -33,13 +33,8 @@ class TakesExpr(click.Command):
         )
 
 
-def located(
-    context: click.Context | None, parameter: click.Parameter | None, names: Sequence[str]
-) -> list[Path]:
-    try:
-        return [library.locate(name) for name in names]
-    except (library.UnknownPackError, OSError) as error:
-        raise click.UsageError(terminal.safe(str(error))) from None
+def _located(context: click.Context, parameter: click.Parameter, names: Sequence[str]) -> list[Path]:
+    return list(map(library.locate, names))
 
 
 def complete_pack(context: click.Context, parameter: click.Parameter, started: str) -> list[CompletionItem]:
@@ -57,14 +52,19 @@ def _each_pack(context: click.Context, parameter: click.Parameter, names: Sequen
     if context.resilient_parsing:  # Tab must not search every folder below this one
         return []
     try:
-        found = located(context, parameter, [one for name in names or ["."] for one in _matching(name)])
+        found = _located(context, parameter, [one for name in names or ["."] for one in _matching(name)])
         return [pack for path in found for pack in library.packs_in(path)]
     except OSError as error:
-        raise click.UsageError(terminal.safe(str(error))) from None
+        raise BadRequestError(str(error)) from None
 
 
 def _answers(context: click.Context, parameter: click.Parameter, lists: Sequence[str]) -> list[str]:
-    return [name for one in lists for name in typed_in.values_in(one)]
+    return [name for text in lists for name in library.values_in(text)]
+
+
+def _note_json(context: click.Context, parameter: click.Parameter, is_given: bool) -> bool:
+    context.meta[_AS_JSON] = is_given
+    return is_given
 
 
 Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
@@ -77,7 +77,7 @@ packs: Decorator = click.option(
     "packs",
     multiple=True,
     metavar="PACK",
-    callback=located,
+    callback=_located,
     shell_complete=complete_pack,
     help="A shipped pack's name, or the path of a file or folder. May repeat.",
 )
@@ -95,44 +95,42 @@ prefer: Decorator = click.option(
     callback=_answers,
     help="Answers to take whenever they are on offer.",
 )
-json: Decorator = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
+json: Decorator = click.option(
+    "--json", "as_json", is_flag=True, callback=_note_json, help="Print the result as JSON."
+)
 
 
 def named_packs(metavar: str) -> Decorator:
     return click.argument(
-        "packs", nargs=-1, required=True, metavar=metavar, callback=located, shell_complete=complete_pack
+        "packs", nargs=-1, required=True, metavar=metavar, callback=_located, shell_complete=complete_pack
     )
 
 
-def load(packs: Sequence[Path], entries: Sequence[Entry], as_json: bool) -> tuple[Game, Compiled]:
-    compiled = library.compile_together(packs, examples=False)
-    try:
-        if compiled.game is None:
-            raise CompileError(compiled.diagnostics)
-        for entry in entries:
-            compiled.add(entry.text, entry.given)
-    except CompileError as error:
-        errors = error.diagnostics
-        reports.show(errors)
-        if as_json:
-            terminal.as_json({"diagnostics": list(map(reports.as_json, errors))})
-        raise SystemExit(1) from None
-    return compiled.game, compiled
-
-
 def save(path: Path, text: str) -> None:
-    from ..files import write_text
+    from ..output.files import write_text
 
     try:
         write_text(path, text)
     except OSError as error:
-        raise click.UsageError(terminal.safe(f"{path} cannot be written: {error.strerror}")) from None
+        raise BadRequestError(f"{path} cannot be written: {error.strerror}") from None
 
 
-def fail(error: RuleError, as_json: bool, preface: str = "", **more: Any) -> NoReturn:
-    if preface:
-        terminal.aside(preface)
-    click.echo(reports.render_failure(error), err=True)
-    if as_json:
-        terminal.as_json({"diagnostics": [reports.as_json(Diagnostic.of(error))], **more})
-    raise SystemExit(2 if error.code in ("too-few-dice", "wrong-face") else 1)
+def at_most_one(**flags: object) -> None:
+    if all(flags.values()):
+        raise BadRequestError(f"Give either {' or '.join(f'--{name}' for name in flags)}, not both.")
+
+
+@contextmanager
+def reporting(context: click.Context) -> Iterator[None]:
+    """Turn what a service raises into a message and an exit status."""
+    try:
+        yield
+    except BadRequestError as error:
+        raise click.UsageError(terminal.safe(str(error))) from None
+    except Failure as failure:
+        if failure.preface:
+            terminal.aside(failure.preface)
+        click.echo(diagnostics.render_failure(failure), err=True)
+        if context.meta.get(_AS_JSON):
+            terminal.as_json(failure.as_json())
+        raise SystemExit(2 if failure.code in ("too-few-dice", "wrong-face") else 1) from None

@@ -6,15 +6,13 @@ from pathlib import Path
 from typing import NoReturn
 
 import click
-from attrs import evolve
 
-from ...compiler.compile import Entry
-from ...runtime.errors import RuleError
-from .. import running, terminal
-from ..playing import saves
-from ..playing.session import Session
-from ..playing.table import Table
+from ..output import terminal
+from ..services import play as service
+from ..services.errors import BadRequestError
+from ..services.packs import load
 from . import options
+from .play_loop import PlayLoop
 
 _FILE = click.Path(dir_okay=False, path_type=Path)
 
@@ -48,61 +46,52 @@ def play(
     if bool(words) == bool(resume) or (resume and seed is not None):
         raise click.UsageError("Give an EXPR to start a game, or --resume with no EXPR and no --seed.")
     if save and os.path.lexists(save) and not (resume and save.resolve() == resume.resolve() and not packs):
-        raise click.UsageError(
-            terminal.safe(f"{save} is already there. Go on with it with --resume, or pick another name.")
-        )
+        raise BadRequestError(f"{save} is already there. Go on with it with --resume, or pick another name.")
     if resume:
-        session = _resumed(resume, packs, own_dice)
+        game = _resumed(resume, packs, own_dice)
         save = save or (None if packs else resume)
     else:
-        _, compiled = options.load(packs, [Entry(" ".join(words))], False)
-        session = Session(compiled, " ".join(words), running.seed_or_new(seed), own_dice)
-        session.replay()
+        game = service.start(
+            load(*packs), service.PlayRequest(expression=" ".join(words), seed=seed, own_dice=own_dice)
+        )
     if save and not os.path.lexists(save):
-        options.save(save, saves.Saver(session).text())
-    if sys.stdin.isatty() and not session.is_over:
+        options.save(save, game.save())
+    if sys.stdin.isatty() and not game.is_over:
         terminal.result("At any question, `help` lists what you can do.", dim=True)
-    table, status = Table(session, save), 0
+    loop, status = PlayLoop(game, save), 0
     try:
-        table.play(is_resumed=bool(resume))
+        loop.play(is_resumed=bool(resume))
     except KeyboardInterrupt:
-        table.save()  # `auto` saves only when it is done
+        loop.save()  # `auto` saves only when it is done
         terminal.aside()
         status = 130
-    except RuleError as error:  # from wording a question
-        options.fail(error, False)
-    if session.error:
-        options.fail(session.error, False)
-    if not session.is_over:
-        shown = f'"{table.path}"' if " " in str(table.path) else table.path
-        terminal.aside(
-            f"To go on: rulebrew play --resume {shown}"
-            if table.path
-            else "The game was not saved. --save FILE would keep it."
-        )
+    if failure := game.failure:
+        raise failure
+    if not game.is_over:
+        shown = f'"{loop.path}"' if " " in str(loop.path) else loop.path
+        unsaved = "The game was not saved. --save FILE would keep it."
+        terminal.aside(f"To go on: rulebrew play --resume {shown}" if loop.path else unsaved)
     raise SystemExit(status)
 
 
-def _resumed(path: Path, packs: list[Path], own_dice: bool) -> Session:
+def _resumed(path: Path, packs: list[Path], own_dice: bool) -> service.Play:
     try:
-        if path.stat().st_size > saves.MAX_BYTES:
-            _refuse(path, f"is too big: a save holds at most {saves.MAX_BYTES:,} bytes")
-        save = saves.read(path.read_text(encoding="utf-8"))
-        save = evolve(save, own_dice=save.own_dice or own_dice)
-        if not packs:
-            return saves.resumed(save)
+        if path.stat().st_size > service.MAX_BYTES:
+            _refuse(path, f"is too big: a save holds at most {service.MAX_BYTES:,} bytes")
+        game = service.resume(
+            path.read_text(encoding="utf-8"), load(*packs) if packs else None, own_dice=own_dice
+        )
     except UnicodeDecodeError:
         _refuse(path, "is damaged, or is not a save: it is not UTF-8 text")
-    except saves.SaveError as error:
+    except service.SaveError as error:
         _refuse(path, str(error))
     except OSError as error:
-        raise click.UsageError(terminal.safe(f"{path} cannot be read: {error.strerror}")) from None
-    session = saves.started(save, options.load(packs, [Entry(save.expression)], False)[1])
-    if difference := session.replay(save.moves, exactly=True):
-        where = f"move {session.replayed + 1:,} of {len(save.moves):,}"
-        terminal.aside(f"These rules part from the save at {where}: {difference}.", fg="yellow")
-    terminal.aside(f"{path} stays as it is. `save FILE` keeps this game in another.", dim=True)
-    return session
+        raise BadRequestError(f"{path} cannot be read: {error.strerror}") from None
+    if game.warning:
+        terminal.aside(game.warning, fg="yellow")
+    if packs:
+        terminal.aside(f"{path} stays as it is. `save FILE` keeps this game in another.", dim=True)
+    return game
 
 
 def _refuse(path: Path, reason: str) -> NoReturn:

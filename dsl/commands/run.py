@@ -4,12 +4,10 @@ from pathlib import Path
 
 import click
 
-from ...compiler.compile import Entry
-from ...compiler.diagnostics import counted
-from ...runtime.machine.answers import Script
-from ...runtime.machine.things import spelled
-from .. import running, terminal, typed_in
-from ..inspecting import json_values
+from ..output import terminal
+from ..services import run as service
+from ..services.errors import counted
+from ..services.packs import load
 from . import options
 
 # Of a run that never ends, only this much of the log is shown.
@@ -18,7 +16,7 @@ _RUNAWAY_LINES = 20
 
 def _faces(context: click.Context, parameter: click.Parameter, lists: tuple[str, ...]) -> list[int] | None:
     try:
-        return typed_in.faces_in(" ".join(lists)) if lists else None
+        return service.faces_in(" ".join(lists)) if lists else None
     except ValueError as word:
         raise click.BadParameter(
             f"{terminal.safe(str(word))!r} is not a number. Write the faces as in --dice 15,4"
@@ -51,34 +49,24 @@ def run(
       rulebrew run "attack-outcome(5, 15)" --with orcus --dice 20
       rulebrew run skirmish --with orcus --seed 7
     """
-    if seed is not None and dice is not None:
-        raise click.UsageError("Give either --seed or --dice, not both.")
-    if dice is None:
-        seed = running.seed_or_new(seed)
-    game, compiled = options.load(packs, [Entry(" ".join(words).strip())], as_json)
-    outcome = running.run_once(
-        game, compiled.add(" ".join(words).strip()), Script(choose, prefer), dice, seed
+    options.at_most_one(seed=seed is not None, dice=dice is not None)
+    request = service.RunRequest(
+        expression=" ".join(words), seed=seed, dice=dice, choose=choose, prefer=prefer
     )
-    log = list(outcome.log)
-    if outcome.error and outcome.error.code in ("never-ends", "limit") and len(log) > _RUNAWAY_LINES:
+    result = service.run(load(*packs), request)
+    log, failure = list(result.log), result.failure
+    if failure and failure.code in ("never-ends", "limit") and len(log) > _RUNAWAY_LINES:
         log[_RUNAWAY_LINES:] = [f"… and {counted(len(log) - _RUNAWAY_LINES, 'more line')}"]
+        failure.more["log"] = log
     if not as_json:
         if log:
             terminal.result("\n".join(log))
-        if not outcome.error and (outcome.result is not None or not log):
-            terminal.result(f"Result: {spelled(outcome.result)}", bold=True)
-        if seed is not None and outcome.has_rolled:
-            terminal.aside(f"Seed: {seed}", dim=True)
-    if outcome.error:
-        options.fail(outcome.error, as_json, log=log, seed=seed)
-    for note in outcome.leftovers:
-        terminal.aside(f"warning: {note}", fg="yellow")
+        if not failure and (result.value is not None or not log):
+            terminal.result(f"Result: {result.text}", bold=True)
+        if result.seed is not None and result.has_rolled:
+            terminal.aside(f"Seed: {result.seed}", dim=True)
+    if failure:
+        raise failure
+    terminal.warn(result.warnings)
     if as_json:
-        terminal.as_json(
-            {
-                "result": json_values.as_json(outcome.result),
-                "log": log,
-                "seed": seed,
-                "warnings": list(outcome.leftovers),
-            }
-        )
+        terminal.as_json(result.as_json())

@@ -8,9 +8,9 @@ from pathlib import Path
 
 import click
 
-from ...compiler.folders import is_rules_file, rules_files
-from .. import library, terminal
-from ..starters import starter
+from ..output import terminal
+from ..services.new import starter
+from ..services.packs import SHIPPED, is_rules_file, locate, rules_files
 from ..workbench.folder import Folder
 from . import options
 
@@ -33,7 +33,7 @@ def serve(path: str | None, port: int | None, no_browser: bool) -> None:
 
     from ..workbench.app import Workbench
 
-    folder = _folder(options.located(None, None, [path])[0] if path else None)
+    folder = _folder(locate(path) if path else None)
     listener = _listener(port)
     port, token = listener.getsockname()[1], secrets.token_urlsafe(24)
     assert port
@@ -49,14 +49,14 @@ def serve(path: str | None, port: int | None, no_browser: bool) -> None:
 
 
 def _folder(path: Path | None) -> Folder:
-    if path is None or path.parent == library.SHIPPED:
-        return Folder(Path.cwd().resolve(), _STARTER, starter("my-pack", "My pack", path and path.name))
+    if path is None or path.parent == SHIPPED:
+        return Folder(Path.cwd().resolve(), _STARTER, starter(Path("my-pack"), path))
     whole = path.resolve()
     if whole.is_dir():
         return (
             Folder(whole)
             if any(rules_files(whole))
-            else Folder(whole, _STARTER, starter("my-pack", "My pack", None))
+            else Folder(whole, _STARTER, starter(Path("my-pack"), None))
         )
     if not is_rules_file(whole.name):
         raise click.UsageError(terminal.safe(f"{path} is not a .rules file."))

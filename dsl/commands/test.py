@@ -1,69 +1,19 @@
 """`rulebrew test`"""
 
 from collections import Counter
+from functools import partial
 from pathlib import Path
-from typing import Any
 
 import click
 
-from ...compiler.diagnostics import Diagnostic, counted
-from .. import reports, terminal
-from ..testing import telling
-from ..testing.reach import Unreached, unreached
-from ..testing.snapshots import SnapshotFileError
-from ..testing.suite import Suite, Verdict
+from ..output import diagnostics, terminal, test_failures
+from ..output.snapshot_files import store
+from ..services import test as service
+from ..services.errors import counted
+from ..services.packs import Packs
 from . import options
 
 _MOST_UNREACHED = 15
-
-
-class _Run:
-    def __init__(self, only: str, update: bool, verbose: bool, is_silent: bool) -> None:
-        self.only, self.update, self.verbose, self.is_silent = only, update, verbose, is_silent
-        self.errors: list[Diagnostic] = []
-        self.examples: list[Verdict] = []
-        self.snapshots: list[Verdict] = []
-        self.unreached: list[Unreached] = []
-        self.unrecorded = 0  # packs that have no snapshots yet
-
-    def test(self, path: Path) -> None:
-        suite = Suite(path)
-        self.errors += [one for one in suite.compiled.diagnostics if one not in self.errors]
-        compares = suite.store.exists or self.update
-        verdicts = []
-        for case in suite.cases():
-            if self.only.casefold() in case.name.casefold():
-                verdicts.append(verdict := suite.run(case))
-                self._tell(verdict, verdict.is_broken or (verdict.differs and compares and not self.update))
-        self.examples += [one for one in verdicts if one.outcome]
-        self.snapshots += [one for one in verdicts if one.snapshot != "none" and compares]
-        self.unrecorded += not compares and any(one.differs for one in verdicts)
-        if self.update and (changes := {one.case.name: one.text for one in verdicts if one.differs}):
-            suite.store.update(changes)
-        if suite.game and not self.only and not any(one.is_broken for one in verdicts):
-            self.unreached += unreached(suite.compiled, suite.reached)
-
-    def _tell(self, verdict: Verdict, has_failed: bool) -> None:
-        case = verdict.case
-        if self.is_silent or not (has_failed or (self.verbose and case.example)):
-            return
-        title = case.example.title if case.example else case.name
-        where = f" ({case.place.file}:{case.place.line})" if case.place else ""
-        word, colour = ("FAILED", "red") if has_failed else ("passed", "green")
-        terminal.result(f"{word}: {title}{where}", fg=colour, bold=True)
-        if has_failed:
-            click.echo(telling.failure(verdict))
-        elif verdict.text:
-            terminal.result("\n".join(f"  {line}" for line in verdict.text.split("\n")))
-        terminal.result()
-
-    @property
-    def failed(self) -> int:
-        return sum(one.is_broken for one in self.examples)
-
-    @property
-    def differing(self) -> int:
-        return 0 if self.update else sum(one.differs for one in self.snapshots)
 
 
 @click.command(short_help="Run the examples of packs, and compare their snapshots.")
@@ -77,87 +27,73 @@ def test(paths: list[Path], update: bool, only: str, verbose: bool, as_json: boo
 
     A PATH is a .rules file, a folder of them, or a shipped pack's name. With none, test this folder.
     """
-    run = _Run(only, update, verbose, as_json)
+    request = service.TestRequest(packs=[Packs([path]) for path in paths], only=only, update=update)
     try:
-        for path in paths:
-            run.test(path)
-    except SnapshotFileError as error:
+        result = service.test(request, None if as_json else partial(_tell, verbose))
+        for recorded in result.updates:
+            store(recorded)
+    except service.SnapshotFileError as error:
         terminal.aside(str(error), fg="red")
         raise SystemExit(1) from None
-    reports.show(run.errors)
+    diagnostics.show(result.errors)
+    differs = not update and any(verdict.differs for verdict in result.snapshots)
     if as_json:
-        terminal.as_json(_as_json(run))
+        terminal.as_json(result.as_json())
     else:
-        _summarise(run)
-    is_empty = only and not run.examples and not run.snapshots
-    raise SystemExit(1 if run.errors or run.failed or run.differing or is_empty else 0)
+        _tell_unreached(result, verbose)
+        _summarise(result, request, differs)
+    is_empty = only and not result.examples and not result.snapshots
+    raise SystemExit(1 if result.errors or result.failed or differs or is_empty else 0)
 
 
-def _summarise(run: _Run) -> None:
-    if run.unreached:
-        shown = run.unreached if run.verbose else run.unreached[:_MOST_UNREACHED]
+def _tell(verbose: bool, verdict: service.Verdict, has_failed: bool) -> None:
+    case = verdict.case
+    if not has_failed and not (verbose and case.example):
+        return
+    title = case.example.title if case.example else case.name
+    where = f" ({case.place.file}:{case.place.line})" if case.place else ""
+    word, colour = ("FAILED", "red") if has_failed else ("passed", "green")
+    terminal.result(f"{word}: {title}{where}", fg=colour, bold=True)
+    if has_failed:
+        click.echo(test_failures.describe(verdict))
+    elif verdict.text:
+        terminal.result("\n".join(f"  {line}" for line in verdict.text.split("\n")))
+    terminal.result()
+
+
+def _tell_unreached(result: service.TestResult, verbose: bool) -> None:
+    if shown := result.unreached if verbose else result.unreached[:_MOST_UNREACHED]:
         terminal.result("No example reaches:", bold=True)
         for place, kind, name in shown:
             terminal.result(f"  {kind} {name} ({place.file}:{place.line})")
-        terminal.result(
-            f"  and {len(run.unreached) - len(shown):,} more, which --verbose lists\n"
-            * (shown != run.unreached)
-        )
+        more = len(result.unreached) - len(shown)
+        terminal.result(f"  and {more:,} more, which --verbose lists\n" if more else "")
+
+
+def _summarise(result: service.TestResult, request: service.TestRequest, differs: bool) -> None:
     sentences = []
-    if run.examples:
-        sentences.append(
-            f"{counted(len(run.examples) - run.failed, 'example')} passed"
-            + f", {run.failed} failed" * bool(run.failed)
-        )
-    if run.snapshots:
-        counts = Counter(one.snapshot for one in run.snapshots)
+    if result.examples:
+        failed = f", {result.failed} failed" if result.failed else ""
+        sentences.append(f"{counted(len(result.examples) - result.failed, 'example')} passed{failed}")
+    if counts := Counter(verdict.snapshot for verdict in result.snapshots):
         states = ("same", "changed", "new", "stale")
-        words = ("the same", *(("updated", "recorded", "dropped") if run.update else states[1:]))
+        words = ("the same", *(("updated", "recorded", "dropped") if request.update else states[1:]))
         (first, word), *others = [
-            (counts[one], word) for one, word in zip(states, words, strict=True) if counts[one]
+            (counts[state], word) for state, word in zip(states, words, strict=True) if counts[state]
         ]
-        parts = [f"{counted(first, 'snapshot')} {word}", *(f"{count} {word}" for count, word in others)]
-        sentences.append(", ".join(parts))
-    if sentences:
-        terminal.result(f"{'. '.join(sentences)}.", fg="red" if run.failed or run.differing else "green")
-    elif not run.errors:
-        terminal.result(
-            f'No test has "{run.only}" in its name.' if run.only else "There are no examples to run."
+        sentences.append(
+            ", ".join(
+                [f"{counted(first, 'snapshot')} {word}", *(f"{count} {word}" for count, word in others)]
+            )
         )
-    if run.differing:
+    if sentences:
+        terminal.result(f"{'. '.join(sentences)}.", fg="red" if result.failed or differs else "green")
+    elif not result.errors:
+        only = request.only
+        terminal.result(f'No test has "{only}" in its name.' if only else "There are no examples to run.")
+    if differs:
         terminal.aside("If the differences are as you meant them, accept them with --update.")
-    elif run.unrecorded:
-        terminal.aside("There are no snapshots yet. --update records them.", dim=True)
-    if run.errors:
-        terminal.aside(f"{counted(len(run.errors), 'error')} kept a pack's tests from running.", fg="red")
-
-
-def _as_json(run: _Run) -> dict[str, Any]:
-    return {
-        "examples": [
-            {
-                "name": one.case.example.title,
-                "pack": one.case.example.pack,
-                "file": one.case.example.place.file,
-                "line": one.case.example.place.line,
-                "passed": not one.is_broken,
-                "log": list(one.outcome.log),
-                "diagnostics": [
-                    reports.as_json(Diagnostic.of(error)) for error in [one.outcome.error] if error
-                ],
-            }
-            for one in run.examples
-            if one.case.example and one.outcome
-        ],
-        "passed": len(run.examples) - run.failed,
-        "failed": run.failed,
-        "snapshots": [
-            {"name": one.case.name, "state": one.snapshot, "difference": one.difference}
-            for one in run.snapshots
-        ],
-        "unreached": [
-            {"kind": kind, "name": name, "file": place.file, "line": place.line}
-            for place, kind, name in run.unreached
-        ],
-        "diagnostics": list(map(reports.as_json, run.errors)),
-    }
+    for note in result.notes:
+        terminal.aside(note, dim=True)
+    if result.errors:
+        terminal.aside(f"{counted(len(result.errors), 'error')} kept a pack's tests from running.", fg="red")

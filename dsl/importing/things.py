@@ -4,10 +4,8 @@ import re
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from ...compiler.context import Context
+from ...compiler.catalogue import Catalogue, Entry
 from ...compiler.diagnostics import listed, one_of, with_article
-from ...compiler.naming.shapes import shape_of
-from ...compiler.naming.symbols import Symbol
 from ...compiler.types import DICE, NUMBER, TEXT, TRUTH, Kind, ListOf, Type
 from ...grammar.quoting import quoted
 from ...grammar.source import LOOKALIKES, fold
@@ -33,26 +31,28 @@ def _key(heading: str) -> str:
     return fold(name_from(heading))
 
 
-def _columns_for(context: Context, kind: Symbol) -> dict[str, _Column]:
+def _columns_for(catalogue: Catalogue, kind: Entry) -> dict[str, _Column]:
     """Every heading that this kind has a use for."""
-    shape = shape_of(context, kind)
     found = {
         NAME: _Column(NAME),
         kind.name.key: _Column(NAME),
         DESCRIPTION: _Column(DESCRIPTION),
         "reads": _Column("reads", TEXT),
     }
-    if shape.kind.is_built_in("trait"):
+    if kind.kind and kind.kind.is_built_in("trait"):
         found |= dict.fromkeys(["lasts", "duration"], _Column("lasts"))
     members: dict[str, list[_Column]] = {}
-    for name, field in shape.fields.items():
-        for member in context.symbols.by_key[field.keys.key].members if field.keys else ():
-            members.setdefault(member, []).append(column := _Column(name, field.type, member))
-            found[f"{name}-{member}"] = column
+    for field in kind.fields:
+        for member in catalogue.members.values() if field.keys else ():
+            if member.kind == field.keys:
+                members.setdefault(member.name.key, []).append(
+                    column := _Column(field.name, field.type, member.name.key)
+                )
+                found[f"{field.name}-{member.name.key}"] = column
     found |= {
         member: columns[0] for member, columns in members.items() if len(columns) == 1 and member not in found
     }
-    fields = {name: _Column(name, field.type) for name, field in shape.fields.items() if not field.keys}
+    fields = {field.name: _Column(field.name, field.type) for field in kind.fields if not field.keys}
     return {f"{name}-cost": column for name, column in fields.items()} | found | fields
 
 
@@ -63,11 +63,17 @@ def _header(rows: list[Row], known: Mapping[str, _Column], renamed: Mapping[str,
     return max(range(min(len(rows), 20)), key=lambda at: (score(rows[at]), -at))
 
 
-def kind_for(context: Context, rows: list[Row], renamed: Mapping[str, str]) -> Symbol:
+def kinds_in(catalogue: Catalogue) -> list[Entry]:
+    """Those that a thing can be declared with."""
+    kinds = (entry for entry in catalogue.entries.values() if entry.category == "kind")
+    return [kind for kind in kinds if kind.visibility != "private" and not kind.parameters]
+
+
+def kind_for(catalogue: Catalogue, rows: list[Row], renamed: Mapping[str, str]) -> Entry:
     """The one widest kind that has a field for every column. Raises RowError."""
     fitting = []
-    for kind in (one for one in context.symbols.of("kind") if not one.is_private and not one.node.parameters):
-        known = _columns_for(context, kind)
+    for kind in kinds_in(catalogue):
+        known = _columns_for(catalogue, kind)
         headings = [
             renamed.get(_key(cell), _key(cell)) for cell in rows[_header(rows, known, renamed)].filled
         ]
@@ -75,8 +81,11 @@ def kind_for(context: Context, rows: list[Row], renamed: Mapping[str, str]) -> S
             one and known[one].type for one in headings
         ):
             fitting.append(kind)
+    kinds = [entry.kind for entry in fitting]
     widest = [
-        one for one in fitting if not any(other in shape_of(context, one).ancestry[:-1] for other in fitting)
+        entry
+        for entry in fitting
+        if entry.kind and not any(above in kinds for above in entry.kind.lineage()[1:])
     ]
     if len(widest) != 1:
         example = (
@@ -92,9 +101,9 @@ def kind_for(context: Context, rows: list[Row], renamed: Mapping[str, str]) -> S
     return widest[0]
 
 
-def things(context: Context, kind: Symbol, rows: list[Row], renamed: Mapping[str, str]) -> Draft:
+def things(catalogue: Catalogue, kind: Entry, rows: list[Row], renamed: Mapping[str, str]) -> Draft:
     """`renamed` gives the field for a heading, or no text to leave its column out. Raises RowError."""
-    draft, known = Draft(), _columns_for(context, kind)
+    draft, known = Draft(), _columns_for(catalogue, kind)
     at = _header(rows, known, renamed)
     header, columns = rows[at], _columns(rows[at], known, renamed, kind.name.text)
     if len(rows) - at - 1 > MAX_ROWS or at + 1 == len(rows):
@@ -165,7 +174,7 @@ def _columns(
     return columns
 
 
-def _add(draft: Draft, number: int, kind: Symbol, title: str, cells: list[tuple[_Column, str]]) -> None:
+def _add(draft: Draft, number: int, kind: Entry, title: str, cells: list[tuple[_Column, str]]) -> None:
     name = name_from(title, kind.name.text)
     lines: dict[str, list[str]] = {}
     for column, cell in cells:

@@ -1,1 +1,1 @@
-"""What a declaration comes to: for `show`, `diff`, snapshots and views."""
+"""Entries of the catalogue as facts, and what differs between two catalogues."""

@@ -1,28 +1,25 @@
-"""What differs between two compiled games, in the games' own names."""
+"""What differs between two catalogues, in the games' own names."""
 
-import difflib
-import re
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 from attrs import frozen
 
-from ...compiler.compile import Compiled
+from ...compiler.catalogue import Catalogue, Entry
 from ...grammar import syntax as s
-from ...runtime import model
+from ...grammar.walking import walk
 from ...runtime.machine.things import spelled
 from ...runtime.odds.exact import Odds
 from ..analysis.figures import decimal
-from .facts import Fact, facts_of, procedure_of
-from .format_1 import written
+from .excerpts import differing, excerpt
+from .facts import Fact, clause_fact, facts_of
 
 SORTS = ("added", "removed", "repriced", "changed", "odds")
 
 _MOST_RESULTS = 12  # past this many numbers, only their mean is compared
-_SUBJECT = re.compile(r"(?:on|before|modify) [^ ,]+")
 
-Label = tuple[str, int]
+Identity = tuple[str, str, int]  # a fact's sort and label, and which of that label it is
 
 
 @frozen
@@ -35,143 +32,208 @@ class Change:
     after: str | float | None = None
 
     def __str__(self) -> str:
+        """One line, or else a heading and an excerpt."""
         if self.sort == "odds":
             return f"{self.name}: {self.part} {' → '.join(self.figures)}"
-        subject = f"{self.kind} {self.name}".strip() + f": {self.part}" * bool(self.part)
-        values = " → ".join(str(one) or "nothing" for one in (self.before, self.after) if one is not None)
-        return subject + (f"{':' if self.sort != 'repriced' else ''} {values}" if values else "")
+        subject = ": ".join(filter(None, [f"{self.kind} {self.name}".strip(), self.part]))
+        sides = [str(side) for side in (self.before, self.after) if side is not None]
+        if any("\n" in side for side in sides):
+            blocks = (str(side).strip("\n").split("\n") if side else [] for side in (self.before, self.after))
+            return "\n".join([subject, *excerpt(*blocks)])
+        values = " → ".join(side or "nothing" for side in sides)
+        return subject + (f"{'' if self.sort == 'repriced' else ':'} {values}" if values else "")
 
     @property
     def figures(self) -> list[str]:
         """With as many decimals as it takes to tell the two apart."""
-        numbers = [one for one in (self.before, self.after) if isinstance(one, float)]
+        numbers = [side for side in (self.before, self.after) if isinstance(side, float)]
         if self.part == "mean":
             return list(map(decimal, numbers))
         return next(
             (
                 shown
                 for places in (1, 2, 3)
-                if len(set(shown := [f"{one:.{places}%}" for one in numbers])) > 1
+                if len(set(shown := [f"{number:.{places}%}" for number in numbers])) > 1
             ),
-            [f"{one:.6%}" for one in numbers],
+            [f"{number:.6%}" for number in numbers],
         )
 
 
-def compare(old: Compiled, new: Compiled) -> list[Change]:
-    before, after = _by_name(old), _by_name(new)
-    changes: list[Change] = []
-    for name in sorted(before.keys() | after.keys()):
-        was, now = (side.get(name) for side in (before, after))
-        if was and now and was.word == now.word:
-            changes += _compare((old, was), (new, now))
-        else:
-            changes += [
-                Change(sort, one.word, one.name) for sort, one in (("removed", was), ("added", now)) if one
-            ]
-    was_top, now_top = _top_level(old), _top_level(new)
-    changes += [Change("added", "", "for everyone", line) for line in sorted((now_top - was_top).elements())]
-    return changes + [
-        Change("removed", "", "for everyone", line) for line in sorted((was_top - now_top).elements())
-    ]
+class _Version:
+    """Packs may have been renamed, so entries go by name. One that hides another gains a mark."""
 
-
-def _by_name(compiled: Compiled) -> dict[str, model.Declaration]:
-    """Packs may have been renamed. Of two with one name, the one that hides the other is told apart."""
-    found: dict[str, model.Declaration] = {}
-    for key, symbol in compiled.context.symbols.by_key.items():
-        if declaration := compiled.context.declarations.get(key):
-            name = symbol.name.key
-            while name in found:
+    def __init__(self, catalogue: Catalogue) -> None:
+        self.catalogue = catalogue
+        self.entries: dict[str, Entry] = {}
+        for entry in catalogue.entries.values():
+            name = entry.name.key
+            while name in self.entries:
                 name += "'"
-            found[name] = declaration
-    return found
+            self.entries[name] = entry
+        self._names = {entry.key: name for name, entry in self.entries.items()}
+
+    def meanings(self, nodes: Iterable[s.Node]) -> dict[str, str]:
+        """What the names in some lines mean. That can change with no edit, once a pack hides a name."""
+        found: dict[str, set[str]] = {}
+        for node in walk(nodes):
+            if isinstance(node, s.Name | s.Ref | s.Member) and (meant := self.catalogue.meaning(node)):
+                found.setdefault(meant.name.key, set()).add(self._names[meant.owner or meant.key])
+        return {name: " and ".join(sorted(meant)) for name, meant in found.items()}
+
+    def pack_of(self, name: str) -> str:
+        return " and ".join(self.entries[meant].pack for meant in name.split(" and "))
 
 
-def _top_level(compiled: Compiled) -> Counter[str]:
-    nodes = (node for unit in compiled.context.units for node in unit.declarations())
-    return Counter(written(node) for node in nodes if isinstance(node, s.Hook | s.Modifier))
-
-
-def _compare(*sides: tuple[Compiled, model.Declaration]) -> Iterator[Change]:
-    declaration = sides[1][1]
-    kind, name = declaration.word, declaration.name
-    was_text, now_text = (procedure_of(compiled.context.symbols.by_key[one.key]) for compiled, one in sides)
-    for sort, a, b, c, d in difflib.SequenceMatcher(None, was_text, now_text, autojunk=False).get_opcodes():
-        if sort != "equal":
-            yield Change(
-                "changed",
-                kind,
-                name,
-                "",
-                *("; ".join(map(str.strip, part)) for part in (was_text[a:b], now_text[c:d])),
+def compare(old: Catalogue, new: Catalogue) -> list[Change]:
+    before, after = _Version(old), _Version(new)
+    changes: list[Change] = []
+    for name in sorted(before.entries.keys() | after.entries.keys()):
+        was, now = before.entries.get(name), after.entries.get(name)
+        if was and now and (was.word, was.category) == (now.word, now.category):
+            title = now.word, now.name.text
+            changes += [*_compare(title, facts_of(old, was), facts_of(new, now))] or _resolved_otherwise(
+                title, (before, [was.node]), (after, [now.node])
             )
-    was, now = (facts_of(compiled, one.key) for compiled, one in sides)
+        else:
+            sides = ("removed", was), ("added", now)
+            changes += [Change(sort, entry.word, entry.name.text) for sort, entry in sides if entry]
+    return [*changes, *_compare_general(before, after), *_compare_packs(old, new)]
+
+
+def _compare_general(before: _Version, after: _Version) -> Iterator[Change]:
+    title = "", "for everyone"
+    sides = [
+        (
+            side,
+            sorted((line.node for line in side.catalogue.general), key=lambda node: clause_fact(node).label),
+        )
+        for side in (before, after)
+    ]
+    was, now = (_identified(map(clause_fact, nodes)) for _, nodes in sides)
+    changes = [_added_or_removed(title, "added", fact) for key, fact in now.items() if key not in was]
+    changes += [_added_or_removed(title, "removed", fact) for key, fact in was.items() if key not in now]
+    yield from changes or _resolved_otherwise(title, *sides)
+
+
+def _compare_packs(old: Catalogue, new: Catalogue) -> Iterator[Change]:
+    names = [[pack.name for pack in side.packs] for side in (old, new)]
+    yield from _reordered(("", "the packs"), "order of their hooks", *names)
+
+
+def _resolved_otherwise(title: tuple[str, str], *sides: tuple[_Version, list[Any]]) -> Iterator[Change]:
+    """The same lines play differently if a name means another thing, or a hook is another pack's."""
+    (before, was), (after, now) = sides
+    old, new = before.meanings(was), after.meanings(now)
+    for name in sorted(old.keys() & new.keys()):
+        if old[name] != new[name]:
+            meant = (f"that of {before.pack_of(old[name])}", f"that of {after.pack_of(new[name])}")
+            yield Change("changed", *title, f"which `{name}` it means", *meant)
+    homes = [
+        sorted(
+            {side.catalogue.pack_of(node) for node in walk(nodes) if isinstance(node, s.Clause | s.Option)}
+        )
+        for side, nodes in sides
+    ]
+    shared = set(before.catalogue.files.values()) & set(after.catalogue.files.values())
+    if len({frozenset(shared.intersection(packs)) for packs in homes}) > 1:
+        yield Change("changed", *title, "the pack whose turn its hooks take", *map(" and ".join, homes))
+
+
+def _compare(title: tuple[str, str], was: list[Fact], now: list[Fact]) -> Iterator[Change]:
     if all(any(fact.chance is not None for fact in side) for side in (was, now)):
-        yield from _odds(kind, name, *map(_shares, (was, now)))
-        was, now = ([fact for fact in side if fact.chance is None] for side in (was, now))
-    before, after = map(_by_label, (was, now))
-    if kind == "names":  # members rank as they are written
-        orders = [
-            ", ".join(key[0] for key in side if key in before and key in after) for side in (before, after)
-        ]
-        if orders[0] != orders[1]:
-            yield Change("changed", kind, name, "order", *orders)
-    for old, new in _rewritten(before, after):
-        yield Change("changed", kind, name, "", before.pop(old).label, after.pop(new).label)
-    for label in {**before, **after}:
-        yield from _compare_fact(kind, name, before.get(label), after.get(label))
+        moved = list(_odds(*title, _shares(was), _shares(now)))
+        yield from moved
+        told = {change.part for change in moved}
+        was, now = (
+            [fact for fact in side if fact.sort != "row" or fact.text not in told] for side in (was, now)
+        )
+    before, after = _identified(was), _identified(now)
+    for queue in dict.fromkeys(fact.queue for fact in now if fact.queue):
+        turns = ([key for key, fact in side.items() if fact.queue == queue] for side in (before, after))
+        yield from _compare_queue(title, queue, before, after, *turns)
+    for key in {**before, **after}:
+        if key in before and key in after:
+            yield from _compare_fact(title, before[key], after[key])
+        elif not (
+            fact := before.get(key) or after[key]
+        ).is_inherited:  # a kind's new field is told for the kind
+            yield _added_or_removed(title, "added" if key in after else "removed", fact)
 
 
-def _by_label(facts: list[Fact]) -> dict[Label, Fact]:
+def _identified(facts: Iterable[Fact]) -> dict[Identity, Fact]:
     """A line that stands twice counts twice."""
-    seen: Counter[str] = Counter()
+    seen: Counter[tuple[str, str]] = Counter()
     found = {}
     for fact in facts:
-        seen[fact.label] += 1
-        found[fact.label, seen[fact.label]] = fact
+        seen[fact.sort, fact.label] += 1
+        found[fact.sort, fact.label, seen[fact.sort, fact.label]] = fact
     return found
 
 
-def _rewritten(before: dict[Label, Fact], after: dict[Label, Fact]) -> list[tuple[Label, Label]]:
-    """The hooks and modifiers that are gone, each with the new one for the same event or stat."""
-
-    def by_subject(side: dict[Label, Fact], other: dict[Label, Fact]) -> dict[str, Label]:
-        return {found[0]: key for key in side if key not in other and (found := _SUBJECT.match(key[0]))}
-
-    gone, new = by_subject(before, after), by_subject(after, before)
-    return [(key, new[subject]) for subject, key in gone.items() if subject in new]
-
-
-def _compare_fact(kind: str, name: str, was: Fact | None, now: Fact | None) -> Iterator[Change]:
-    if not was or not now:
-        if (fact := was or now) and not fact.is_inherited:  # a kind's new field is told once, for the kind
-            part = f"{fact.price} {fact.label}".strip() + (f" under {fact.above[-1]}" if fact.above else "")
-            yield Change(
-                "added" if now else "removed",
-                kind,
-                name,
-                part,
-                *((None, fact.text or None) if now else (fact.text or None, None)),
-            )
-        return
-    if was.price != now.price:
-        yield Change("repriced", kind, name, now.label, was.price, now.price)
-    if was.text != now.text:
-        yield Change("changed", kind, name, now.label, was.text, now.text)
-    if was.above[-1:] != now.above[-1:]:
-        yield Change(
-            "changed",
-            kind,
-            name,
-            now.label,
-            *(f"under {one.above[-1]}" if one.above else "at the top" for one in (was, now)),
+def _compare_queue(
+    title: tuple[str, str],
+    queue: str,
+    before: dict[Identity, Fact],
+    after: dict[Identity, Fact],
+    old: list[Identity],
+    new: list[Identity],
+) -> Iterator[Change]:
+    """Clauses for one event or stat are told together if any was rewritten or moved, and leave the maps."""
+    if new[0][0] != "clause":
+        yield from _reordered(title, queue, *([label for _, label, _ in side] for side in (old, new)))
+    elif {"-", "+"} <= {
+        mark for mark, _ in differing(*([label for _, label, _ in side] for side in (old, new)))
+    }:
+        texts = (
+            "\n".join(before.pop(key).label for key in old),
+            "\n".join(after.pop(key).label for key in new),
         )
+        yield Change("changed", *title, "", *texts)
 
 
-def _shares(rows: list[Fact]) -> dict[str, float]:
+def _reordered(title: tuple[str, str], part: str, before: list[str], after: list[str]) -> Iterator[Change]:
+    common = set(before) & set(after)
+    was, now = (", ".join(label for label in side if label in common) for side in (before, after))
+    if was != now:
+        yield Change("changed", *title, part, was, now)
+
+
+def _added_or_removed(title: tuple[str, str], sort: str, fact: Fact) -> Change:
+    part = f"{fact.price} {fact.label}".strip() + (f" under {fact.above[-1]}" if fact.above else "")
+    part, text = ("", part) if "\n" in part else (part, fact.text or None)
+    return Change(sort, *title, part, *((None, text) if sort == "added" else (text, None)))
+
+
+def _compare_fact(title: tuple[str, str], was: Fact, now: Fact) -> Iterator[Change]:
+    if was.price != now.price:
+        yield Change("repriced", *title, now.label, was.price, now.price)
+    if was.text != now.text:
+        yield Change("changed", *title, now.label, *_narrowed(was.text, now.text))
+    elif was.price == now.price and (was.formula, was.is_inherited) != (now.formula, now.is_inherited):
+        # The value is the same for now, but a `new` copy with other fields follows the formula.
+        formulas = (
+            "as its kind says" if fact.is_inherited else fact.formula or fact.text or fact.price
+            for fact in (was, now)
+        )
+        yield Change("changed", *title, now.label, *formulas)
+    if was.above[-1:] != now.above[-1:]:
+        places = (f"under {fact.above[-1]}" if fact.above else "at the top" for fact in (was, now))
+        yield Change("changed", *title, now.label, *places)
+
+
+def _narrowed(before: str, after: str) -> tuple[str, str]:
+    """Just the line, if only one has changed and it stands under no other."""
+    old, new = before.split("\n"), after.split("\n")
+    changed = [pair for pair in zip(old, new, strict=False) if pair[0] != pair[1]]
+    is_plain = len(old) == len(new) and len(changed) == 1 and not any(line[:1] == " " for line in changed[0])
+    return changed[0] if is_plain else (before, after)
+
+
+def _shares(facts: list[Fact]) -> dict[str, float]:
+    """The chance of each result of a table. A row with a block is compared line by line instead."""
     shares: dict[str, float] = {}
-    for row in rows:
-        if row.chance is not None:
+    for row in facts:
+        if row.chance is not None and "\n" not in row.text:
             shares[row.text] = shares.get(row.text, 0) + float(row.chance)
     return shares
 

@@ -1,251 +1,142 @@
-"""What a declaration comes to, as a list of plain facts. Snapshots record them, and `diff` compares them.
+"""All that an entry says about play, as a list of facts. Snapshots record them, and `diff` compares them.
 
-No fact depends on where a line stands or how it is laid out. Stored snapshots hold this wording, so it must
-not change.
+No fact depends on layout or on a description, and they keep the order of writing only where play does.
+Stored snapshots hold this wording, so a change to it is a new format.
 """
 
-from bisect import bisect_left, bisect_right
-from collections.abc import Iterator
-from contextlib import suppress
+from collections.abc import Iterable, Iterator
 from fractions import Fraction
-from itertools import accumulate
 from typing import Any
 
 from attrs import frozen
 
-from ...compiler.compile import Compiled
-from ...compiler.naming.options import options_of, upgrades_of
-from ...compiler.naming.symbols import Symbol
+from ...compiler.catalogue import Catalogue, Entry, Option, Row, values
 from ...grammar import syntax as s
-from ...grammar.unparsing import price
+from ...grammar import unparsing
 from ...runtime import model
-from ...runtime.dice.distributions import distribution
-from ...runtime.errors import RuleError
-from ...runtime.machine.game import Game
-from ...runtime.machine.purchasing import paid
-from ...runtime.machine.things import Thing, spelled
-from ...runtime.machine.world import World
-from ...runtime.model import code
-from .format_1 import lines, written
+from ...runtime.machine.things import spelled
 
 _PRICES = ("infliction", "power")
-_MOST_STEPS = 12  # of an action's results
-_MOST_POINTS = 1 << 20
 
 
 @frozen
 class Fact:
+    sort: str  # "code", "field", "clause", "option", "node", "member", "row" or "result"
     label: str
-    text: str = ""
+    text: str = ""  # this and a clause's label can run to several lines
     price: str = ""
+    formula: str = ""  # a field as written, if that is not just its value
     chance: Fraction | None = None
     above: tuple[str, ...] = ()  # the labels that it stands under
+    queue: str = ""  # the facts of one queue take their turns in order
     is_inherited: bool = False  # a field that has its kind's default
 
 
-def facts_of(compiled: Compiled, key: str) -> list[Fact]:
-    symbol, declaration, game = (
-        compiled.context.symbols.by_key[key],
-        compiled.context.declarations[key],
-        compiled.game,
-    )
-    assert game
-    match declaration:
-        case model.Tag():
-            options = [node for _, node in options_of(compiled.context, symbol).lines]
-            return [*_thing(game, symbol, declaration), *_options(options, ())]
-        case model.Action():
-            results = [
-                Fact(_levels(result), f"from {points} point{'s' * (points != 1)}")
-                for points, result in results_of(game, declaration)
-            ]
-            return [
-                *_thing(game, symbol, declaration),
-                *(
-                    results
-                    or (Fact(written(line)) for _, line in symbol.lines() if isinstance(line, s.ActionLine))
-                ),
-            ]
-        case model.Blueprint():
-            return list(_thing(game, symbol, declaration))
-        case model.ConditionTree():
-            return [*_settings(symbol), *_nodes(declaration.roots, ())]
-        case model.Table():
-            return [*_settings(symbol), *_rows(symbol, declaration)]
-        case model.Vocabulary() if symbol.category == "names":
-            return [Fact(member.name.key) for member in symbol.members.values()]
-        case model.Vocabulary():
-            return [
-                *_settings(symbol),
-                *(Fact(written(line)) for _, line in symbol.lines() if isinstance(line, s.Hook | s.Modifier)),
-            ]
-    return []
+def code_of(lines: Iterable[s.Line | s.TopLevel]) -> str:
+    return "\n".join(unparsing.lines(lines, described=False))
 
 
-def procedure_of(symbol: Symbol) -> list[str]:
-    """The first line of a declaration, and the body of a rule or an event."""
-    node = symbol.node
-    heading = [
-        node.name.last.key,
-        *map(written, node.parameters),
-        *(f"by {written(one)}" for one in node.keys),
+def facts_of(catalogue: Catalogue, entry: Entry) -> list[Fact]:
+    """An entry can have only some sorts of line, so this takes whichever there are."""
+    if entry.category in ("rule", "event", "stat"):
+        return [Fact("code", "", f"{_first_line(entry)}\n{code_of(entry.lines)}".strip())]
+    paid = code_of(line for line in entry.lines if isinstance(line, s.ActionLine))
+    clauses = [clause_fact(line) for line in entry.lines if isinstance(line, s.Clause)]
+    return [
+        Fact("code", "", _first_line(entry)),
+        *fields(catalogue, entry),
+        *sorted(clauses, key=lambda fact: fact.queue),
+        *(Fact("member", line.key, queue="order") for line in entry.lines if isinstance(line, s.Name)),
+        *_options(entry.options, ()),
+        *nodes(entry.roots),
+        *rows(entry),
+        *results(catalogue, entry),
+        Fact("code", "paid in order", paid),
     ]
-    heading += [
-        f"{word} {written(part)}"
-        for word, part in (("is", node.parent), (":", node.type), ("=", node.base))
-        if part
-    ]
-    return [" ".join(heading), *(lines(node.block.lines) if symbol.category in ("rule", "event") else ())]
 
 
-def _settings(symbol: Symbol, but: Any = ()) -> Iterator[Fact]:
-    """A later pack's line stands in for an earlier one's, except that `has:` lines add up."""
-    found: dict[str, str] = {}
-    for _, line in symbol.lines():
-        if isinstance(line, s.Property | s.Field) and (name := line.name.key) not in but:
-            text = written(line).partition(": ")[2]
-            found[name] = f"{found[name]}, {text}" if name == "has" and name in found else text
-    return (Fact(*item) for item in sorted(found.items()))
+def _first_line(entry: Entry) -> str:
+    """Unless it is only the word and the name."""
+    signature = unparsing.signature(entry.node)
+    visibility = "" if entry.visibility == "public" else f"{entry.visibility} "
+    return f"{visibility}{entry.word} {entry.name.key}{signature}" if signature or visibility else ""
 
 
-def fields_of(game: Game, blueprint: model.Blueprint) -> dict[str, Any]:
-    """As declared, with a dict for a field that has a value for each name.
-
-    Those that depend on the values in its brackets are left out.
-    """
-    world, thing = (
-        game.opening(),
-        game.thing(game.templates[blueprint.key], (None,) * len(blueprint.parameters)),
-    )
-    known = _independent(game, blueprint)
-    found = {}
-    for spec in known:
-        with suppress(
-            RuleError
-        ):  # only one with brackets can fail here, since the compiler has tried the others
-            found[spec.name] = world.get(thing, spec.name)
-    keyed = {spec.name: game.declared(spec.keys) for spec in known if spec.keys and spec.name in found}
-    return found | {name: dict(zip(keys, found[name], strict=True)) for name, keys in keyed.items()}
+def clause_fact(node: s.Clause) -> Fact:
+    if isinstance(node, s.Modifier):
+        return Fact("clause", code_of([node]), queue=f"modify {node.stat.last.key}")
+    return Fact("clause", code_of([node]), queue=f"{'before' if node.before else 'on'} {node.event.last.key}")
 
 
-def _independent(game: Game, blueprint: model.Blueprint) -> list[model.FieldSpec]:
-    def reads(spec: model.FieldSpec) -> set[str]:
-        """`this` stands for any use of the thing as a whole."""
-        keys = [one for one in (spec.initial, spec.low, spec.high) if isinstance(one, str)]
-        parts = [
-            part
-            for key in keys
-            for one in game.program.procedures[key].instructions
-            for operand in one.operands
-            for part in operand.walk()
-        ]
-        own = [
-            part.name for part in parts if isinstance(part, code.Field) and part.operands == (code.local(0),)
-        ]
-        return {*own, *["this"] * (parts.count(code.local(0)) > len(own))}
-
-    if not blueprint.parameters:
-        return list(blueprint.fields)
-    unknown, needs = {"this", *blueprint.parameters}, {spec.name: reads(spec) for spec in blueprint.fields}
-    while more := {name for name, read in needs.items() if name not in unknown and read & unknown}:
-        unknown |= more
-    return [spec for spec in blueprint.fields if spec.name not in unknown]
-
-
-def _thing(game: Game, symbol: Symbol, blueprint: model.Blueprint) -> Iterator[Fact]:
-    own = {line.name.key for _, line in symbol.lines() if isinstance(line, s.Property)}
-    fields = fields_of(game, blueprint)
-    for name, value in sorted(fields.items()):
-        text = (
-            ", ".join(f"{key.name} = {spelled(one)}" for key, one in value.items())
-            if isinstance(value, dict)
-            else spelled(value)
+def fields(catalogue: Catalogue, entry: Entry) -> Iterator[Fact]:
+    """Settings too. A thing's fields have their values where those can be worked out."""
+    written: dict[str, list[str]] = {}
+    for line in entry.lines:
+        if isinstance(line, s.Property | s.Field):
+            written.setdefault(line.name.key, []).append(unparsing.written(line).partition(": ")[2])
+    known = values.fields_of(catalogue, entry.key) if entry.category == "thing" else {}
+    if entry.is_a("action") and "lines" not in written:
+        known.pop("lines", None)
+    for name in sorted({*written, *known}):
+        formula = ", ".join(written.get(name, ()))
+        value = value_text(known[name]) if name in known else formula
+        is_price = name in known and name in _PRICES and entry.is_a("effect")
+        yield Fact(
+            "field",
+            name,
+            "" if is_price else value,
+            price=value if is_price else "",
+            formula="" if formula == value else formula,
+            is_inherited=not formula and not is_price,
         )
-        if isinstance(blueprint, model.Effect) and name in _PRICES:
-            yield Fact(name, price=text)
-        elif name != "lines" or not isinstance(blueprint, model.Action):
-            yield Fact(name, text, is_inherited=name not in own)
-    yield from _settings(symbol, but=fields)
-    yield from (Fact(written(line)) for _, line in symbol.lines() if isinstance(line, s.Hook | s.Modifier))
 
 
-def _options(options: list[s.Option], above: tuple[str, ...]) -> Iterator[Fact]:
-    for node in sorted(options, key=lambda one: one.name.key):
-        flags = ["repeatable"] * node.repeatable + [
-            f"only if {written(one)}" for one in [node.offered] if one
-        ]
-        does = "; ".join(written(line) for line in node.block.lines if not isinstance(line, s.Option))
-        text = f"({', '.join(flags)}) " * bool(flags) + "instead, " * node.instead + does
-        yield Fact(node.name.key, text.rstrip(", "), "+" * node.is_upgrade + price(node.cost), above=above)
-        yield from _options(upgrades_of(node), (*above, node.name.key))
+def value_text(value: Any) -> str:
+    if isinstance(value, dict):
+        return ", ".join(f"{key.name} = {spelled(item)}" for key, item in value.items())
+    return spelled(value)
 
 
-def _nodes(nodes: tuple[model.TreeNode, ...], above: tuple[str, ...]) -> Iterator[Fact]:
-    for node in sorted(nodes, key=lambda one: one.name.casefold()):
-        yield Fact(label := node.key.partition(".")[2], above=above)
-        yield from _nodes(node.children, (*above, label))
+def _options(options: tuple[Option, ...], above: tuple[str, ...]) -> Iterator[Fact]:
+    """Their order is that of the answers on offer, and of their hooks."""
+    for option in options:
+        node, name = option.node, option.node.name.key
+        does = code_of(line for line in node.block.lines if not isinstance(line, s.Option))
+        terms = " ".join(filter(None, [unparsing.option_flags(node), "instead," if node.instead else ""]))
+        if f"\n{unparsing.INDENT}" in does:
+            text = f"{terms.rstrip(',')}\n{does}".strip()
+        else:
+            text = " ".join([terms, does.replace("\n", "; ")]).strip(", ")
+        queue = f"order of the upgrades of {above[-1]}" if above else "order of the options"
+        yield Fact("option", name, text, unparsing.option_price(node), above=above, queue=queue)
+        yield from _options(option.upgrades, (*above, name))
 
 
-def results_of(game: Game, action: model.Action) -> list[tuple[int, dict[Thing, int]]]:
-    """Each result of paying for an action, with the fewest points that bring it."""
-
-    def result(points: int) -> dict[Thing, int]:
-        return paid(World(game), game.named(action.key), points)
-
-    found: list[tuple[int, dict[Thing, int]]] = []
-    low, last = 0, {}
-    try:
-        while len(found) < _MOST_STEPS and not action.parameters and result(_MOST_POINTS) != last:
-            low = bisect_left(range(_MOST_POINTS), True, low + 1, key=lambda n, was=last: result(n) != was)
-            last = result(low)
-            found.append((low, last))
-    except RuleError:  # `check` tells why
-        return []
-    return found
+def nodes(siblings: tuple[model.TreeNode, ...], above: tuple[str, ...] = ()) -> Iterator[Fact]:
+    for node in sorted(siblings, key=lambda node: node.name.casefold()):
+        yield Fact("node", label := node.key.partition(".")[2], above=above)
+        yield from nodes(node.children, (*above, label))
 
 
-def _levels(result: dict[Thing, int]) -> str:
-    return " and ".join(f"{effect.name} at level {level}" for effect, level in result.items())
-
-
-def row_nodes(symbol: Symbol, table: model.Table) -> list[tuple[model.Row, s.Row]]:
-    rows = (line.line if isinstance(line, s.Replacement) else line for _, line in symbol.lines())
-    by_line = {(row.span.source.name, row.span.line): row for row in rows if isinstance(row, s.Row)}
-    return [(row, by_line[row.place.file, row.place.line]) for row in table.rows]
-
-
-def chances_of(table: model.Table) -> list[Fraction | None]:
-    """Of each row, if the dice are known."""
-    try:
-        whole = table.dice and distribution(table.dice, False, 1e-12)
-    except RuleError:
-        whole = None
-    if not whole:
-        return [None] * len(table.rows)
-    running = [0, *accumulate(weight for _, weight in sorted(zip(whole.values, whole.weights, strict=True)))]
-    totals = sorted(whole.values)
-
-    def weight(band: model.Key) -> int:
-        assert isinstance(band, model.Band)
-        first = 0 if band.low is None else bisect_left(totals, band.low)
-        return running[len(totals) if band.high is None else bisect_right(totals, band.high)] - running[first]
-
-    return [Fraction(sum(map(weight, row.keys)), whole.denominator) for row in table.rows]
-
-
-def key_text(key: model.Key) -> str:
-    return key.rpartition(".")[2] if isinstance(key, str) else spelled(key)
-
-
-def _rows(symbol: Symbol, table: model.Table) -> Iterator[Fact]:
-    def order(item: Any) -> Any:
-        key = item[0][0].keys[0]
+def sorted_rows(table: Entry) -> list[tuple[Row, Fraction | None]]:
+    def order(item: tuple[Row, Any]) -> tuple[int, int, str]:
+        key = item[0].keys[0]
         return (
-            (key.low is not None, key.low or 0, "") if isinstance(key, model.Band) else (2, 0, key_text(key))
+            (key.low is not None, key.low or 0, "")
+            if isinstance(key, model.Band)
+            else (2, 0, values.key_text(key))
         )
 
-    for (row, node), chance in sorted(
-        zip(row_nodes(symbol, table), chances_of(table), strict=True), key=order
-    ):
-        text = ", ".join(map(written, node.values)) or "; ".join(map(written, node.body))
-        yield Fact(", ".join(map(key_text, row.keys)), text, chance=chance)
+    return sorted(zip(table.rows, values.chances_of(table), strict=True), key=order)
+
+
+def rows(table: Entry) -> Iterator[Fact]:
+    for row, chance in sorted_rows(table):
+        text = code_of([row.node]).partition(":")[2].removeprefix(" ").replace(f"\n{unparsing.INDENT}", "\n")
+        yield Fact("row", ", ".join(map(values.key_text, row.keys)), text, chance=chance)
+
+
+def results(catalogue: Catalogue, entry: Entry) -> Iterator[Fact]:
+    for points, levels in values.results_of(catalogue, entry) if entry.is_a("action") else ():
+        label = " and ".join(f"{effect.name} at level {level}" for effect, level in levels.items())
+        yield Fact("result", label, f"from {points} {'point' if points == 1 else 'points'}")

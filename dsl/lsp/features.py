@@ -2,15 +2,13 @@
 
 from pathlib import Path
 
+from attrs import astuple
 from lsprotocol import types as t
 from pygls.exceptions import JsonRpcException
 
-from ...grammar.source import Source, Span
-from ...grammar.spelling import Fix
-from ..editing import completion, highlighting, navigation
-from ..editing.laying_out import laid_out
-from ..editing.mending import edit_for
-from ..editing.workspace import Analysis
+from ..services.editing import HIGHLIGHTS, RenameError
+from ..services.errors import Failure
+from ..services.formatting import format_file
 from .server import Server
 
 server = Server()
@@ -64,162 +62,125 @@ def saved(_: t.DidSaveTextDocumentParams | t.DidChangeWatchedFilesParams) -> Non
 
 @server.feature(t.TEXT_DOCUMENT_COMPLETION, t.CompletionOptions(trigger_characters=[".", ">", "»"]))
 def complete(params: t.CompletionParams) -> t.CompletionList:
-    analysis, path, line, column = server.at(params.text_document.uri, params.position)
+    path, line, column = server.at(params.text_document.uri, params.position)
     lines = server.lines_of(path)
-    start, found = completion.suggestions(analysis, path, lines, line, column)
+    start, found = server.files.suggestions(path, line, column)
     typed = t.Range(server.positions.position(lines[line - 1], line, start), params.position)
-    space = " " * lines[line - 1][: start - 1].endswith((">", "»"))
+    space = " " if lines[line - 1][: start - 1].endswith((">", "»")) else ""
     items = [
         t.CompletionItem(
-            one.text.rstrip(": "),
-            kind=_ITEMS.get(one.sort, t.CompletionItemKind.Value),
-            detail=one.detail or one.sort,
-            text_edit=t.TextEdit(typed, space + one.text),
+            item.text.rstrip(": "),
+            kind=_ITEMS.get(item.sort, t.CompletionItemKind.Value),
+            detail=item.detail or item.sort,
+            text_edit=t.TextEdit(typed, space + item.text),
             sort_text=f"{at:05}",
         )
-        for at, one in enumerate(found)
+        for at, item in enumerate(found)
     ]
     return t.CompletionList(False, items)
 
 
 @server.feature(t.TEXT_DOCUMENT_HOVER)
 def hover(params: t.HoverParams) -> t.Hover | None:
-    found = navigation.hover(*server.at(params.text_document.uri, params.position))
+    found = server.files.hover(*server.at(params.text_document.uri, params.position))
     return found and t.Hover(
-        t.MarkupContent(t.MarkupKind.Markdown, found[1]), server.positions.of_span(found[0])
+        t.MarkupContent(t.MarkupKind.Markdown, found[1]), server.positions.of_place(found[0])
     )
-
-
-def _locations(analysis: Analysis, spans: list[Span]) -> list[t.Location]:
-    """The built-in rules have no file to open."""
-    known = (span for span in spans if span.source.name in analysis.paths)
-    return [
-        t.Location(server.uri_of(analysis.paths[span.source.name]), server.positions.of_span(span))
-        for span in known
-    ]
 
 
 @server.feature(t.TEXT_DOCUMENT_DEFINITION)
 def definition(params: t.DefinitionParams) -> list[t.Location]:
-    place = server.at(params.text_document.uri, params.position)
-    name = navigation.name_at(*place)
-    return _locations(place[0], navigation.references(place[0], name)[:1]) if name else []
+    places = server.files.references(*server.at(params.text_document.uri, params.position))
+    return [server.location(place) for place in places[:1] if place]
 
 
 @server.feature(t.TEXT_DOCUMENT_REFERENCES)
 def references(params: t.ReferenceParams) -> list[t.Location]:
-    place = server.at(params.text_document.uri, params.position)
-    name = navigation.name_at(*place)
-    return (
-        _locations(place[0], navigation.references(place[0], name)[not params.context.include_declaration :])
-        if name
-        else []
-    )
+    places = server.files.references(*server.at(params.text_document.uri, params.position))
+    return [
+        server.location(place) for place in places[0 if params.context.include_declaration else 1 :] if place
+    ]
 
 
 @server.feature(t.TEXT_DOCUMENT_PREPARE_RENAME)
 def prepare_rename(params: t.PrepareRenameParams) -> t.Range | None:
-    name = navigation.name_at(*server.at(params.text_document.uri, params.position))
-    return name and server.positions.of_span(name)
+    name = server.files.name_at(*server.at(params.text_document.uri, params.position))
+    return name and server.positions.of_place(name)
 
 
 @server.feature(t.TEXT_DOCUMENT_RENAME)
 def rename(params: t.RenameParams) -> t.WorkspaceEdit | None:
-    place = analysis, path, *_ = server.at(params.text_document.uri, params.position)
-    if not (name := navigation.name_at(*place)):
-        return None
     try:
-        spans = navigation.renamed(server.files, path, name, params.new_name)
-    except navigation.RenameError as error:
+        places = server.files.rename(*server.at(params.text_document.uri, params.position), params.new_name)
+    except RenameError as error:
         raise JsonRpcException(str(error), t.LSPErrorCodes.RequestFailed) from None
     changes: dict[str, list[t.TextEdit]] = {}
-    for location in _locations(analysis, spans):
+    for location in map(server.location, filter(None, places)):
         changes.setdefault(location.uri, []).append(t.TextEdit(location.range, params.new_name))
-    return t.WorkspaceEdit(changes)
+    return t.WorkspaceEdit(changes) if changes else None
 
 
 @server.feature(t.TEXT_DOCUMENT_DOCUMENT_SYMBOL)
 def outline(params: t.DocumentSymbolParams) -> list[t.DocumentSymbol]:
-    path, of_span = server.path_of(params.text_document.uri), server.positions.of_span
-    file = server.files.analysis(path).files.get(path)
+    marked = server.positions.of_place
     return [
         t.DocumentSymbol(
             name,
             _SYMBOLS.get(word, t.SymbolKind.Object),
-            of_span(span._replace(column=1, end_line=last, end_column=len(span.source.lines[last - 1]) + 1)),
-            of_span(span),
+            t.Range(t.Position(place.line - 1, 0), marked(end).end),
+            marked(place),
             word,
             children=[
-                t.DocumentSymbol(one.text, t.SymbolKind.Field, of_span(one.span), of_span(one.span))
-                for one in parts
+                t.DocumentSymbol(part, t.SymbolKind.Field, marked(at), marked(at)) for part, at in parts
             ],
         )
-        for name, word, span, last, parts in (navigation.outline(file) if file else ())
+        for name, word, place, end, parts in server.files.outline(server.path_of(params.text_document.uri))
     ]
 
 
 @server.feature(t.TEXT_DOCUMENT_FORMATTING)
 def formatting(params: t.DocumentFormattingParams) -> list[t.TextEdit]:
-    text = server.files.edited.get(server.path_of(params.text_document.uri), "")
-    new, source = laid_out("", text), Source("", text)
-    whole = Span(source, 1, 1, len(source.lines), len(source.lines[-1]) + 1)
-    return [t.TextEdit(server.positions.of_span(whole), new)] if isinstance(new, str) and new != text else []
+    lines = server.lines_of(path := server.path_of(params.text_document.uri))
+    try:
+        result = format_file(path, server.files.edited.get(path, ""))
+    except Failure:
+        return []
+    whole = t.Range(t.Position(0, 0), server.positions.position(lines[-1], len(lines), len(lines[-1]) + 1))
+    return [t.TextEdit(whole, result.new)] if result.new != result.old else []
 
 
 @server.feature(t.TEXT_DOCUMENT_CODE_ACTION, t.CodeActionOptions([t.CodeActionKind.QuickFix]))
 def quick_fixes(params: t.CodeActionParams) -> list[t.CodeAction]:
-    uri = params.text_document.uri
-    analysis, actions = server.files.analysis(path := server.path_of(uri)), []
-    for one in analysis.diagnostics:
-        place = one.place
+    uri, actions = params.text_document.uri, []
+    for diagnostic, edit, is_certain in server.files.findings(path := server.path_of(uri)):
+        place, code = diagnostic.place, diagnostic.code
         if (
             not place
-            or analysis.paths.get(place.file) != path
+            or Path(place.file) != path
             or not params.range.start.line < place.line <= params.range.end.line + 1
         ):
             continue
-        if edit := edit_for(one):
+        if edit:
             title = f"Write `{edit.new.strip()}`" if edit.new else f"Delete `{edit.old}`"
             change = t.TextEdit(server.positions.of_place(edit.place), edit.new)
-        elif one.severity != "error" and one.code != "unused-allow":
-            indent, start = (
-                place.text[: len(place.text) - len(place.text.lstrip())],
-                t.Position(place.line - 1, 0),
-            )
-            title, change = (
-                f"Allow this {one.code}",
-                t.TextEdit(t.Range(start, start), f"{indent}# allow {one.code}: it is meant so\n"),
-            )
+        elif diagnostic.severity != "error" and code != "unused-allow":
+            indent, start = place.text.removesuffix(place.text.lstrip()), t.Position(place.line - 1, 0)
+            title = f"Allow this {code}"
+            change = t.TextEdit(t.Range(start, start), f"{indent}# allow {code}: it is meant so\n")
         else:
             continue
-        is_certain = isinstance(one.help, Fix) and one.help.is_certain
-        actions.append(
-            t.CodeAction(
-                title,
-                t.CodeActionKind.QuickFix,
-                [server.converted(one, analysis.paths)],
-                is_certain,
-                edit=t.WorkspaceEdit({uri: [change]}),
-            )
-        )
+        fixed, edits = [server.converted(diagnostic)], t.WorkspaceEdit({uri: [change]})
+        actions.append(t.CodeAction(title, t.CodeActionKind.QuickFix, fixed, is_certain, edit=edits))
     return actions
 
 
-@server.feature(t.TEXT_DOCUMENT_SEMANTIC_TOKENS_FULL, t.SemanticTokensLegend(list(highlighting.SORTS), []))
+@server.feature(t.TEXT_DOCUMENT_SEMANTIC_TOKENS_FULL, t.SemanticTokensLegend(list(HIGHLIGHTS), []))
 def semantic_tokens(params: t.SemanticTokensParams) -> t.SemanticTokens:
-    analysis = server.files.analysis(path := server.path_of(params.text_document.uri))
     data: list[int] = []
     last = t.Position(0, 0)
-    for span, sort in highlighting.highlights(analysis, path) if path in analysis.files else ():
-        marked = server.positions.of_span(span)
-        start = marked.start
+    for place, sort in server.files.highlights(server.path_of(params.text_document.uri)):
+        start, end = astuple(server.positions.of_place(place), recurse=False)
         step = start.character - (last.character if start.line == last.line else 0)
-        data += [
-            start.line - last.line,
-            step,
-            marked.end.character - start.character,
-            highlighting.SORTS.index(sort),
-            0,
-        ]
+        data += [start.line - last.line, step, end.character - start.character, HIGHLIGHTS.index(sort), 0]
         last = start
     return t.SemanticTokens(data)

@@ -5,8 +5,7 @@ from collections.abc import Callable
 from attrs import frozen
 from lsprotocol import types
 
-from ...grammar.source import Span
-from ...runtime.errors import Place
+from ..services.errors import Place
 
 
 @frozen
@@ -16,24 +15,15 @@ class Positions:
     def position(self, text: str, line: int, column: int) -> types.Position:
         return types.Position(line - 1, self.units(text[: column - 1]))
 
-    def of_span(self, span: Span) -> types.Range:
-        lines = span.source.lines
-        return types.Range(
-            self.position(lines[span.line - 1], span.line, span.column),
-            self.position(lines[span.end_line - 1], span.end_line, span.end_column),
-        )
-
     def of_place(self, place: Place) -> types.Range:
         """One that is past the end of its line marks the last character."""
         column = min(place.column, max(len(place.text), 1))
-        return types.Range(
-            *(self.position(place.text, place.line, one) for one in (column, place.end_column))
-        )
+        return types.Range(*(self.position(place.text, place.line, at) for at in (column, place.end_column)))
 
     def column(self, text: str, character: int) -> int:
         count = 0
-        for at, one in enumerate(text):
+        for at, letter in enumerate(text):
             if count >= character:
                 return at + 1
-            count += self.units(one)
+            count += self.units(letter)
         return len(text) + 1

@@ -9,10 +9,8 @@ from lsprotocol import types
 from pygls import uris
 from pygls.lsp.server import LanguageServer
 
-from ...compiler.diagnostics import Diagnostic
-from ...grammar.source import Source
-from .. import library
-from ..editing.workspace import Analysis, Workspace
+from ..services.editing import Editor, lines_of
+from ..services.errors import Diagnostic, Place
 from .positions import Positions
 
 _PAUSE = 0.3  # seconds without a key, before the whole pack is checked
@@ -27,7 +25,7 @@ class Server(LanguageServer):
     def __init__(self) -> None:
         # Whole texts, since pygls would also count a form feed or U+2028 as the end of a line.
         super().__init__("rulebrew", version("rulebrew"), types.TextDocumentSyncKind.Full)
-        self.files = Workspace()
+        self.files = Editor()
         self._uris: dict[Path, str] = {}  # as the client spells them
         self._marked: set[Path] = set()
         self._timer: asyncio.TimerHandle | None = None
@@ -49,23 +47,21 @@ class Server(LanguageServer):
     def uri_of(self, path: Path) -> str:
         return self._uris.get(path) or path.as_uri()
 
-    def at(self, uri: str, position: types.Position) -> tuple[Analysis, Path, int, int]:
+    def at(self, uri: str, position: types.Position) -> tuple[Path, int, int]:
         lines = self.lines_of(path := self.path_of(uri))
         line = min(position.line, len(lines) - 1)
-        return (
-            self.files.analysis(path),
-            path,
-            line + 1,
-            self.positions.column(lines[line], position.character),
-        )
+        return path, line + 1, self.positions.column(lines[line], position.character)
+
+    def location(self, place: Place) -> types.Location:
+        return types.Location(self.uri_of(Path(place.file)), self.positions.of_place(place))
 
     def lines_of(self, path: Path) -> list[str]:
-        return Source("", self.files.edited.get(path, "")).lines
+        return lines_of(self.files.edited.get(path, ""))
 
     def changed(self, path: Path) -> None:
         """The file's own errors go out at once, and all else once the typing pauses."""
-        if errors := library.first_errors(self.files.pack_of(path), path, self.files.edited):
-            self._publish(path, [self.converted(one, {}) for one in errors])
+        if errors := self.files.first_errors(path):
+            self._publish(path, map(self.converted, errors))
             self._marked.add(path)
         if self._timer:
             self._timer.cancel()
@@ -73,34 +69,27 @@ class Server(LanguageServer):
 
     def check_all(self) -> None:
         found: dict[Path, list[types.Diagnostic]] = {path: [] for path in self.files.edited}
-        for pack in dict.fromkeys(map(self.files.pack_of, self.files.edited)):
-            analysis = self.files.analysis_of(pack)
-            for one in analysis.diagnostics:
-                path = analysis.paths.get(one.place.file) if one.place else None
-                shown = found.setdefault(
-                    path or next(file for file in self.files.edited if self.files.pack_of(file) == pack), []
-                )
-                if (converted := self.converted(one, analysis.paths)) not in shown:
+        for opened in {self.files.pack_of(path): path for path in reversed(self.files.edited)}.values():
+            for diagnostic, _, _ in self.files.findings(opened):
+                shown = found.setdefault(Path(diagnostic.place.file) if diagnostic.place else opened, [])
+                if (converted := self.converted(diagnostic)) not in shown:
                     shown.append(converted)
         for path in {*found, *self._marked}:
             self._publish(path, found.get(path, []))
         self._marked = {path for path in found if found[path]}
 
-    def converted(self, one: Diagnostic, paths: dict[str, Path]) -> types.Diagnostic:
+    def converted(self, diagnostic: Diagnostic) -> types.Diagnostic:
         related = [
-            types.DiagnosticRelatedInformation(
-                types.Location(self.uri_of(paths[place.file]), self.positions.of_place(place)), label
-            )
-            for place, label in one.related
-            if place.file in paths
+            types.DiagnosticRelatedInformation(self.location(place), label)
+            for place, label in diagnostic.related
         ]
         return types.Diagnostic(
-            self.positions.of_place(one.place)
-            if one.place
+            self.positions.of_place(diagnostic.place)
+            if diagnostic.place
             else types.Range(types.Position(0, 0), types.Position(0, 0)),
-            "\n".join(filter(None, [one.message, str(one.help)])),
-            _SEVERITIES[one.severity],
-            one.code,
+            "\n".join(filter(None, [diagnostic.message, str(diagnostic.help)])),
+            _SEVERITIES[diagnostic.severity],
+            diagnostic.code,
             source="rulebrew",
             related_information=related or None,
         )

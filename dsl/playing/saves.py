@@ -5,8 +5,8 @@ from typing import Any
 
 from attrs import frozen
 
+from ...compiler import library
 from ...compiler.compile import Compiled, CompileError
-from .. import library
 from .session import Answered, Corrected, Move, Rolled, Session
 
 FORMAT, VERSION = "rulebrew save", 1

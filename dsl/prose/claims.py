@@ -5,15 +5,14 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from ...compiler.diagnostics import with_article
-from ...compiler.naming.shapes import kind_of
 from ...grammar import syntax as s
 from ...grammar.unparsing import written
 from .words import (
     as_predicate,
     joined,
     negated,
-    plain,
     spaced,
+    without_links,
 )
 
 if TYPE_CHECKING:
@@ -80,10 +79,12 @@ def _comparison(voice: Voice, node: s.Compare, holds: bool) -> str:
 
 def _has(voice: Voice, node: s.Has) -> str:
     holder, held = voice.value(node.holder), voice.value(node.held)
-    symbol = voice.meaning(node.held.callee if isinstance(node.held, s.Call) else node.held)
+    entry = voice.meaning(node.held.callee if isinstance(node.held, s.Call) else node.held)
     source = f" from {voice.value(node.source)}" if node.source else ""
-    if symbol and kind_of(voice.context, symbol).is_built_in("trait") and not isinstance(node.holder, s.List):
-        return f"{holder} {'is' if voice.is_adjective(symbol) else 'has'} {held}{source}"
+    if entry and entry.is_a("trait") and not isinstance(node.holder, s.List):
+        return f"{holder} {'is' if voice.is_adjective(entry) else 'has'} {held}{source}"
     if isinstance(node.holder, s.List):
         return f"{held} is {joined(map(voice.value, node.holder.items), 'or')}"
-    return f"{held} is among {holder}" if plain(holder).endswith("s") else f"{holder} has {held}{source}"
+    return (
+        f"{held} is among {holder}" if without_links(holder).endswith("s") else f"{holder} has {held}{source}"
+    )

@@ -6,11 +6,8 @@ from collections.abc import Mapping, Sequence
 
 from attrs import evolve
 
-from ...compiler.context import Context
+from ...compiler.catalogue import Catalogue, Entry, Option
 from ...compiler.diagnostics import with_article
-from ...compiler.naming.options import options_of
-from ...compiler.naming.shapes import parameters_of, shape_of
-from ...compiler.naming.symbols import Symbol
 from ...compiler.types import TRUTH, Kind, ListOf
 from ...grammar import syntax as s
 from ...grammar.unparsing import written
@@ -37,14 +34,13 @@ _OPERATIONS = {
 }
 
 
-def voice_in(context: Context, symbol: Symbol) -> Voice:
+def voice_in(catalogue: Catalogue, entry: Entry) -> Voice:
     """For the lines of a declared thing or kind."""
-    kind = shape_of(context, symbol).kind
-    is_held = kind.is_built_in("trait") or kind.is_built_in("duration")
+    is_held = entry.kind and (entry.kind.is_built_in("trait") or entry.kind.is_built_in("duration"))
     voice = Voice(
-        context, {"holder": "the holder", "this": "this"} if is_held else {"holder": "it", "this": "it"}
+        catalogue, {"holder": "the holder", "this": "this"} if is_held else {"holder": "it", "this": "it"}
     )
-    chosen = (one.node.name for one in parameters_of(context, symbol) if isinstance(one.type, Kind))
+    chosen = (one.node.name for one in entry.parameters if isinstance(one.type, Kind))
     return evolve(
         voice,
         terms={**voice.terms, **{one.key: f"the chosen {voice.noun(one.text, one.span)}" for one in chosen}},
@@ -74,13 +70,13 @@ def clause(voice: Voice, node: s.Hook | s.Modifier) -> str:
 
 
 def _with_fillings(
-    voice: Voice, heard: Symbol | None, guard: s.AnyNode | None, terms: dict[str, str]
+    voice: Voice, heard: Entry | None, guard: s.AnyNode | None, terms: dict[str, str]
 ) -> list[s.AnyNode]:
     """The tests of an `if`, less those that only fill a slot of the phrase, which go into `terms`.
 
     So `can-target … if target is source` reads "cannot target the source".
     """
-    phrase = heard and voice.context.phrases.get(heard)
+    phrase = heard and heard.phrase
     slots = (
         {part.key for part in phrase.parts if isinstance(part, s.Name)}
         if phrase
@@ -108,9 +104,9 @@ def _with_fillings(
     return tests
 
 
-def _listened(voice: Voice, heard: Symbol, whose: s.Whose) -> tuple[dict[str, str], str]:
+def _listened(voice: Voice, heard: Entry, whose: s.Whose) -> tuple[dict[str, str], str]:
     """The words for the argument that is listened to, and what to add if the phrase leaves that one out."""
-    parameters = parameters_of(voice.context, heard)
+    parameters = heard.parameters
     name = (
         whose.role.key
         if whose.role
@@ -121,7 +117,7 @@ def _listened(voice: Voice, heard: Symbol, whose: s.Whose) -> tuple[dict[str, st
     if not name or "holder" not in voice.terms or (whose.of and written(whose.of) == "anyone"):
         return {}, ""
     who = voice.value(whose.of) if whose.of else voice.terms["holder"]
-    phrase = voice.context.phrases.get(heard)
+    phrase = heard.phrase
     is_named = phrase and s.Name(phrase.span, name, name) in phrase.parts
     is_plain = not whose.of and (not whose.role or (name == parameters[0].name))
     role = voice.noun(name, next(one.node.span for one in parameters if one.name == name))
@@ -129,16 +125,16 @@ def _listened(voice: Voice, heard: Symbol, whose: s.Whose) -> tuple[dict[str, st
     return {name: who} if who != "it" or is_named else {}, aside
 
 
-def _all_named(voice: Voice, symbol: Symbol, terms: Mapping[str, str]) -> dict[str, str]:
+def _all_named(voice: Voice, entry: Entry, terms: Mapping[str, str]) -> dict[str, str]:
     return {
         one.name.key: terms.get(one.name.key) or f"the {voice.noun(one.name.text, one.name.span)}"
-        for one in symbol.node.parameters
+        for one in entry.node.parameters
     }
 
 
-def occasion(voice: Voice, event: Symbol, terms: Mapping[str, str]) -> str:
+def occasion(voice: Voice, event: Entry, terms: Mapping[str, str]) -> str:
     """With its preposition: "on a hit", "at dawn", "when the source falls"."""
-    if event in voice.context.phrases:
+    if event.phrase:
         return phrases.worded(voice, event, _all_named(voice, event, terms))
     name = spaced(event.name.text)
     if event.key == _GAIN:
@@ -152,13 +148,13 @@ def occasion(voice: Voice, event: Symbol, terms: Mapping[str, str]) -> str:
     )
 
 
-def _modifier(voice: Voice, stat: Symbol, node: s.Modifier, terms: Mapping[str, str]) -> str:
-    amount, result = node.amount, voice.context.results.get(stat)
-    has_phrase, mentioned = stat in voice.context.phrases, set(walk([node]))
+def _modifier(voice: Voice, stat: Entry, node: s.Modifier, terms: Mapping[str, str]) -> str:
+    amount, result = node.amount, stat.result
+    has_phrase, mentioned = stat.phrase, set(walk([node]))
     # What the line leaves open, it holds for all of.
     terms = {
         one.name: f"any {voice.noun(one.name, one.node.span)}"
-        for one in parameters_of(voice.context, stat)
+        for one in stat.parameters
         if has_phrase and isinstance(one.type, Kind) and one.node.name not in mentioned
     } | dict(terms)
     if result is TRUTH:
@@ -194,10 +190,10 @@ def _modifier(voice: Voice, stat: Symbol, node: s.Modifier, terms: Mapping[str, 
     return f"add {words} to {name}" if sign == "+" else f"subtract {words} from {name}"
 
 
-def option_wording(context: Context, option: model.Option) -> str:
+def option_wording(catalogue: Catalogue, option: Option) -> str:
     """What the line itself says. An upgrade's is to be read after its parent's."""
-    node = options_of(context, context.symbols.by_key[option.tag]).by_name[option.key.rpartition(".")[2]]
-    voice = Voice(context, {"holder": "it", "this": "the tag"})
+    node = option.node
+    voice = Voice(catalogue, {"holder": "it", "this": "the tag"})
     said = _lines(voice, node.block.lines)
     if said and node.is_upgrade:
         said[0] = f"{'instead' if node.instead else 'also'}, {said[0]}"

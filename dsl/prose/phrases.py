@@ -9,8 +9,7 @@ from typing import TYPE_CHECKING
 
 from attrs import evolve
 
-from ...compiler.naming.shapes import parameters_of
-from ...compiler.naming.symbols import Symbol
+from ...compiler.catalogue import Entry
 from ...compiler.types import TRUTH
 from ...grammar import syntax as s
 from ...grammar.unparsing import written
@@ -22,34 +21,34 @@ from .words import (
     joined,
     link,
     owned,
-    plain,
     spaced,
+    without_links,
 )
 
 if TYPE_CHECKING:
     from .values import Voice
 
 
-def given(voice: Voice, symbol: Symbol, arguments: Sequence[s.AnyNode]) -> dict[str, s.AnyNode]:
+def given(voice: Voice, entry: Entry, arguments: Sequence[s.AnyNode]) -> dict[str, s.AnyNode]:
     """The value written for each parameter."""
     found: dict[str, s.AnyNode] = {}
     for node in arguments:
-        free = [one.node for one in parameters_of(voice.context, symbol) if one.name not in found]
+        free = [one.node for one in entry.parameters if one.name not in found]
         if isinstance(node, s.Argument):
-            meant, node = voice.context.mentions.get(node.label.span), node.value
+            meant, node = voice.catalogue.bindings.get(node.label.span), node.value
             free = [one for one in free if one.span == meant]
         found |= {one.name.key: node for one in free[:1]}
     return found
 
 
-def use(voice: Voice, symbol: Symbol, arguments: Sequence[s.AnyNode], *, is_sentence: bool = False) -> str:
-    stated = {name: node for name, node in given(voice, symbol, arguments).items() if written(node) != "none"}
+def use(voice: Voice, entry: Entry, arguments: Sequence[s.AnyNode], *, is_sentence: bool = False) -> str:
+    stated = {name: node for name, node in given(voice, entry, arguments).items() if written(node) != "none"}
     return worded(
         voice,
-        symbol,
+        entry,
         {
             name: f"({voice.value(node)})"
-            if isinstance(node, s.Chain) and symbol in voice.context.phrases and not voice.is_list(node)
+            if isinstance(node, s.Chain) and entry.phrase and not voice.is_list(node)
             else voice.value(node)
             for name, node in stated.items()
         },
@@ -57,58 +56,58 @@ def use(voice: Voice, symbol: Symbol, arguments: Sequence[s.AnyNode], *, is_sent
     )
 
 
-def worded(voice: Voice, symbol: Symbol, values: Mapping[str, str], *, is_sentence: bool = False) -> str:
+def worded(voice: Voice, entry: Entry, values: Mapping[str, str], *, is_sentence: bool = False) -> str:
     """A rule, a stat, a table or a thing with brackets, given the words for its values."""
-    name, texts = link(symbol.key, spaced(symbol.name.text)), list(values.values())
-    reads = voice.reads(symbol)
+    name, texts = link(entry.key, spaced(entry.name.text)), list(values.values())
+    reads = voice.reads(entry)
     while isinstance(reads, s.Conditional):
         test = reads.test
         is_met = (
             isinstance(test, s.Compare)
             and test.operator == "is"
-            and plain(values.get(written(test.left), "none")) == written(test.right)
+            and without_links(values.get(written(test.left), "none")) == written(test.right)
         )
         reads = reads.then if is_met else reads.otherwise
-    if phrase := voice.context.phrases.get(symbol) or (
-        reads if isinstance(reads, s.Text) and reads.parts else None
-    ):
+    if phrase := entry.phrase or (reads if isinstance(reads, s.Text) and reads.parts else None):
         named = {one.key for one in walk([phrase]) if isinstance(one, s.Name)}
         rest = {
             key: text
             for key, text in values.items()
-            if key not in named and _little_word(symbol, key) == "as" and text[:1] != "“"
+            if key not in named and _little_word(entry, key) == "as" and text[:1] != "“"
         }
-        said = _filled(voice, symbol, phrase, values)
-        return said + (_tail(voice, symbol, rest) if is_sentence else "")
+        said = _filled(voice, entry, phrase, values)
+        return said + (_tail(voice, entry, rest) if is_sentence else "")
     if is_sentence:
-        first = next(iter(symbol.node.parameters), None)
+        first = next(iter(entry.node.parameters), None)
         lead = f" {values[first.name.key]}" if first and first.name.key in values else ""
         return (
             name
             + lead
             + _tail(
                 voice,
-                symbol,
+                entry,
                 {key: text for key, text in values.items() if not first or key != first.name.key},
             )
         )
-    if voice.context.results.get(symbol) is TRUTH:
-        verb = link(symbol.key, as_predicate(symbol.name.text))
+    if entry.result is TRUTH:
+        verb = link(entry.key, as_predicate(entry.name.text))
         return (
             f"{joined(texts)} {verb}"
-            if symbol.name.key.startswith("are-")
+            if entry.name.key.startswith("are-")
             else " ".join([*(texts[:1] or ["it"]), verb, *([joined(texts[1:])] if texts[1:] else [])])
         )
-    if symbol.category in ("thing", "kind"):
+    if entry.category in ("thing", "kind"):
         return f"{name} ({', '.join(texts)})"
-    is_someones = len(texts) == 1 and not re.search(r"\d", plain(texts[0])) and symbol.category != "table"
+    is_someones = (
+        len(texts) == 1 and not re.search(r"\d", without_links(texts[0])) and entry.category != "table"
+    )
     return owned(texts[0], name) if is_someones else f"the {name}" + f" for {joined(texts)}" * bool(texts)
 
 
-def _filled(voice: Voice, symbol: Symbol, phrase: s.Text, values: Mapping[str, str]) -> str:
+def _filled(voice: Voice, entry: Entry, phrase: s.Text, values: Mapping[str, str]) -> str:
     """The pack's own words link to the declaration. The slot of a value that was left out is dropped."""
     inner = evolve(
-        voice, terms=dict.fromkeys((one.name.key for one in symbol.node.parameters), "\1") | dict(values)
+        voice, terms=dict.fromkeys((one.name.key for one in entry.node.parameters), "\1") | dict(values)
     )
     parts = [part if isinstance(part, str) else inner.value(part) for part in phrase.parts]
     text = "".join(after_one(part) if before == "1" else part for before, part in pairwise(["", *parts]))
@@ -119,13 +118,13 @@ def _filled(voice: Voice, symbol: Symbol, phrase: s.Text, values: Mapping[str, s
     )
     for words in sorted((one for one in pieces if len(one) > 2), key=len, reverse=True):
         if outside := re.match(rf"((?:[^\0]|\0[^\0]*\0[^\0]*\0)*?){re.escape(words)}", text):
-            return outside[1] + link(symbol.key, words) + text[outside.end() :]
-    return text if "\0" in text else link(symbol.key, text)
+            return outside[1] + link(entry.key, words) + text[outside.end() :]
+    return text if "\0" in text else link(entry.key, text)
 
 
-def _tail(voice: Voice, symbol: Symbol, values: Mapping[str, str]) -> str:
-    words = {one.name.key: one.word.text if one.word else "" for one in symbol.node.parameters}
-    is_built_in = symbol.pack.name == BUILT_IN
+def _tail(voice: Voice, entry: Entry, values: Mapping[str, str]) -> str:
+    words = {one.name.key: one.word.text if one.word else "" for one in entry.node.parameters}
+    is_built_in = entry.pack == BUILT_IN
     return "".join(
         f" {spaced(words[key])} {text}"
         if words.get(key) or is_built_in
@@ -134,5 +133,5 @@ def _tail(voice: Voice, symbol: Symbol, values: Mapping[str, str]) -> str:
     )
 
 
-def _little_word(symbol: Symbol, name: str) -> str:
-    return next((one.word.text for one in symbol.node.parameters if one.name.key == name and one.word), "")
+def _little_word(entry: Entry, name: str) -> str:
+    return next((one.word.text for one in entry.node.parameters if one.name.key == name and one.word), "")

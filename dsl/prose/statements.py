@@ -5,14 +5,13 @@ from collections.abc import Sequence
 
 from attrs import evolve
 
-from ...compiler.loading.packs import plain_text
 from ...grammar import syntax as s
 from ...grammar.unparsing import written
-from ...grammar.walking import walk
+from ...grammar.walking import plain_text, walk
 from ...runtime.model import BUILT_IN
 from . import claims, clauses, phrases
 from .values import Voice
-from .words import joined, plain, spaced
+from .words import joined, spaced, without_links
 
 _BARE = {"stop": "nothing more happens", "cancel": "it does not happen", "expire": "this ends"}
 
@@ -25,12 +24,12 @@ def orders(voice: Voice, lines: Sequence[s.AnyNode]) -> str:
             isinstance(line, s.Let)
             and _stays_true(line, lines[at + 1 :])
             and " roll" not in f" {written(line.value)}"
-            and len(plain(value := voice.value(line.value))) < 40
+            and len(without_links(value := voice.value(line.value))) < 40
         ):
             voice = evolve(voice, terms={**voice.terms, line.name.key: value})
         elif not isinstance(line, s.Property) and not (isinstance(line, s.Say) and len(lines) > 1):
             said.append(order(voice, line))
-    is_long = any("," in plain(one) or " and " in one for one in said)
+    is_long = any("," in without_links(one) or " and " in one for one in said)
     return "; then ".join(said) if is_long else joined(said) if said else "nothing happens"
 
 
@@ -111,15 +110,14 @@ def order(voice: Voice, node: s.AnyNode) -> str:
 
 def until(voice: Voice, duration: s.AnyNode) -> str:
     """A duration's `reads` line stands for the whole of "until …"."""
-    symbol = voice.meaning(duration.callee if isinstance(duration, s.Call) else duration)
+    entry = voice.meaning(duration.callee if isinstance(duration, s.Call) else duration)
     if isinstance(duration, s.Conditional):
         then, otherwise = (until(voice, one) for one in (duration.then, duration.otherwise))
         return f"{then} if {claims.claim(voice, duration.test)}, and otherwise {otherwise}"
-    if symbol and symbol.key == f"{BUILT_IN}.forever":
+    if entry and entry.key == f"{BUILT_IN}.forever":
         return "until it is removed"
-    has_words = (symbol and symbol in voice.context.phrases) or (
-        symbol
-        and any(isinstance(line, s.Property) and line.name.key == "reads" for _, line in symbol.lines())
+    has_words = (entry and entry.phrase) or (
+        entry and any(isinstance(line, s.Property) and line.name.key == "reads" for line in entry.lines)
     )
     return voice.value(duration) if has_words else f"until {voice.value(duration)}"
 
@@ -148,9 +146,9 @@ def _assignment(voice: Voice, node: s.Assign) -> str:
 
 
 def _sentence(voice: Voice, node: s.Sentence) -> str:
-    symbol, verb = voice.meaning(node.verb), node.verb.last.key
-    if symbol and symbol.pack.name != BUILT_IN:
-        return phrases.use(voice, symbol, node.arguments, is_sentence=True)
+    entry, verb = voice.meaning(node.verb), node.verb.last.key
+    if entry and entry.pack != BUILT_IN:
+        return phrases.use(voice, entry, node.arguments, is_sentence=True)
     if verb == "stop" and node.arguments:
         return "stop there"
     if not node.arguments:
@@ -166,7 +164,7 @@ def _sentence(voice: Voice, node: s.Sentence) -> str:
         )
     if verb == "refuse":
         return f"that is not allowed ({plain_text(first) or voice.value(first)})"
-    given = phrases.given(voice, symbol, node.arguments) if symbol else {}
+    given = phrases.given(voice, entry, node.arguments) if entry else {}
     if verb == "give":
         trait = voice.meaning(first)
         who, what = voice.value(given["who"]), voice.value(given["gained"])

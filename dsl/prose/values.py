@@ -7,15 +7,12 @@ from collections.abc import Mapping
 
 from attrs import Factory, frozen
 
-from ...compiler.context import Context
-from ...compiler.loading.packs import plain_text
-from ...compiler.memo import once
-from ...compiler.naming.shapes import kind_of, shape_of
-from ...compiler.naming.symbols import Symbol
+from ...compiler.catalogue import Catalogue, Entry
 from ...compiler.types import ListOf
 from ...grammar import syntax as s
 from ...grammar.source import Span
 from ...grammar.unparsing import written
+from ...grammar.walking import plain_text
 from . import claims, phrases
 from .words import joined, link, owned, plural, singular, spaced
 
@@ -50,35 +47,37 @@ _ASPECTS = {
 class Voice:
     """`terms` are the words for `holder`, `this` and any other names that are known here."""
 
-    context: Context
+    catalogue: Catalogue
     terms: Mapping[str, str] = Factory(dict)
 
-    def meaning(self, node: s.AnyNode) -> Symbol | None:
-        return self.context.symbols.meanings.get(node.span)
+    def meaning(self, node: s.AnyNode) -> Entry | None:
+        return self.catalogue.meaning(node)
 
     def noun(self, name: str, declared_at: Span | None = None) -> str:
         """A name that is no noun, such as `who`, `at` or `faced`, gives way to its type."""
         if not _NO_NOUN.fullmatch(name.casefold()):
             return spaced(name)
-        types = _declared_types(self.context)
-        type = types.get(declared_at or name.casefold(), "thing")
+        stated = self.catalogue.types.get(declared_at or name.casefold())
+        type = (
+            "thing" if not stated else plural(stated.name.last.key) if stated.lists else stated.name.last.key
+        )
         if type in ("number", "truth", "text", "dice"):
             return f"{type} {name}" if type == "number" and name != "who" else spaced(name)
         return "one" if type == "thing" else spaced(type)
 
     def value(self, node: s.AnyNode) -> str:
-        if isinstance(node, s.Name | s.Member | s.Ref) and (symbol := self.meaning(node)):
+        if isinstance(node, s.Name | s.Member | s.Ref) and (entry := self.meaning(node)):
             return (
-                phrases.use(self, symbol, ())
-                if symbol.category in ("rule", "stat", "table")
-                else self.title(symbol)
+                phrases.use(self, entry, ())
+                if entry.category in ("rule", "stat", "table")
+                else self.title(entry)
             )
         match node:
             case s.Name(key=key):
                 return (
                     self.terms.get(key)
                     or _PROVIDED.get(key)
-                    or f"the {self.noun(node.text, self.context.mentions.get(node.span))}".replace(
+                    or f"the {self.noun(node.text, self.catalogue.bindings.get(node.span))}".replace(
                         "the one", "that one"
                     )
                 )
@@ -138,8 +137,8 @@ class Voice:
     def is_list(self, node: s.AnyNode) -> bool:
         if isinstance(node, s.Chain | s.List):
             return isinstance(node, s.List) or any(map(self.is_list, node.operands))
-        symbol = self.meaning(node.callee if isinstance(node, s.Call) else node)
-        return bool(symbol) and isinstance(self.context.results.get(symbol), ListOf)
+        entry = self.meaning(node.callee if isinstance(node, s.Call) else node)
+        return entry is not None and isinstance(entry.result, ListOf)
 
     def narration(self, text: s.Text) -> str:
         return "".join(one if isinstance(one, str) else self.value(one) for one in text.parts).rstrip(".")
@@ -179,8 +178,8 @@ class Voice:
         return _SIGNS[node.operator] + inner
 
     def _call(self, node: s.Call) -> str:
-        if symbol := self.meaning(node.callee):
-            return phrases.use(self, symbol, node.arguments)
+        if entry := self.meaning(node.callee):
+            return phrases.use(self, entry, node.arguments)
         values, callee = [self.value(one) for one in node.arguments], node.callee
         name = (
             callee.key
@@ -208,48 +207,28 @@ class Voice:
             "copies": " lots of ".join(values),
         }.get(name, f"item {joined(values)} of {self.value(callee)}")
 
-    def is_adjective(self, symbol: Symbol) -> bool:
+    def is_adjective(self, entry: Entry) -> bool:
         """As in the log, a plain condition is taken as one: "is dazed"."""
         is_plain = (
-            symbol.category == "thing"
-            and not symbol.node.parameters
-            and not getattr(self.reads(symbol), "parts", None)
+            entry.category == "thing"
+            and not entry.node.parameters
+            and not getattr(self.reads(entry), "parts", None)
         )
-        is_participle = symbol.name.key.endswith(("ed", "dead"))
-        is_trait = kind_of(self.context, symbol).is_built_in("trait")
-        return is_plain and (symbol.word == "condition" or (is_participle and is_trait))
+        is_participle = entry.name.key.endswith(("ed", "dead"))
+        is_trait = entry.is_a("trait")
+        return is_plain and (entry.word == "condition" or (is_participle and is_trait))
 
-    def reads(self, symbol: Symbol) -> s.AnyNode | None:
-        setting = (
-            shape_of(self.context, symbol).setting("reads") if symbol.category in ("thing", "kind") else None
-        )
+    def reads(self, entry: Entry) -> s.AnyNode | None:
+        setting = entry.setting("reads") if entry.category in ("thing", "kind") else None
         return setting and setting.values[0]
 
-    def title(self, symbol: Symbol) -> str:
+    def title(self, entry: Entry) -> str:
         """A thing, a member or a kind, as the log would call it."""
-        reads = self.reads(symbol)
+        reads = self.reads(entry)
         words = (reads and plain_text(reads)) or (
-            symbol.name.text if self.is_adjective(symbol) else spaced(symbol.name.text)
+            entry.name.text if self.is_adjective(entry) else spaced(entry.name.text)
         )
         return link(
-            symbol.owner.key if symbol.owner else symbol.key,
-            plural(words) if symbol.category == "kind" and not symbol.node.parameters else words,
+            entry.owner or entry.key,
+            plural(words) if entry.category == "kind" and not entry.node.parameters else words,
         )
-
-
-@once
-def _declared_types(context: Context) -> dict[Span | str, str]:
-    """Of each parameter by its place, and of each field by its name."""
-    found: dict[Span | str, str] = {}
-    for symbol in context.symbols.by_key.values():
-        for node in (
-            (*symbol.node.parameters, *symbol.node.keys, *(line for _, line in symbol.lines()))
-            if symbol.parts
-            else ()
-        ):
-            if isinstance(node, s.Parameter | s.Field):
-                type = plural(node.type.name.last.key) if node.type.lists else node.type.name.last.key
-                found[node.name.span] = type
-                if isinstance(node, s.Field) or symbol.category in ("kind", "thing"):
-                    found.setdefault(node.name.key, type)
-    return found

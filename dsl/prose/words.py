@@ -31,7 +31,7 @@ def pieces(text: str) -> Iterator[tuple[str, str]]:
             yield parts[at + 2], parts[at + 1]
 
 
-def plain(text: str) -> str:
+def without_links(text: str) -> str:
     return "".join(words for words, _ in pieces(text))
 
 
@@ -47,7 +47,7 @@ def capital(text: str) -> str:
 
 
 def sentence(text: str) -> str:
-    return capital(text) + "." * (plain(text).rstrip("”")[-1:] not in ".!?")
+    return capital(text) + "." * (without_links(text).rstrip("”")[-1:] not in ".!?")
 
 
 def joined(items: Iterable[str], word: str = "and") -> str:

@@ -1,1 +1,1 @@
-"""Test a pack: its examples, its snapshots and what they leave unreached, for `rulebrew test` and pytest."""
+"""Pytest as a front end of the test service."""

@@ -16,7 +16,8 @@ import pytest
 from ...compiler.folders import is_rules_file, outermost_pack, rules_files
 
 if TYPE_CHECKING:
-    from .suite import Case, Suite
+    from ..services.errors import Diagnostic, Place
+    from ..services.test import Case, Suite
 
 # Firewalls, udev and Firebase have `.rules` files too. A line like one of these marks a file as ours.
 _OURS = re.compile(
@@ -25,18 +26,30 @@ _OURS = re.compile(
 
 
 class _Pack:
-    def __init__(self, path: Path) -> None:
-        from .suite import Suite
+    """Its first file answers for whatever belongs to none of its files."""
 
-        self.suite: Suite = Suite(path)
+    def __init__(self, path: Path) -> None:
+        from ..services.errors import Failure
+        from ..services.packs import Packs
+        from ..services.test import suite_of
+
+        self.path, self.files = path, [file.resolve() for file in rules_files(path)]
         self.changes: dict[str, str | None] = {}
-        self.files = {
-            name: file.resolve() for unit in self.suite.compiled.own for name, file in unit.paths.items()
-        }
-        self.first = next(iter(self.files.values()), path)  # it answers for what belongs to no file
         self.cases: dict[Path, list[Case]] = {}
-        for case in self.suite.cases():
-            self.cases.setdefault(self.files[case.place.file] if case.place else self.first, []).append(case)
+        self.errors: dict[Path, list[Diagnostic]] = {}
+        try:
+            self.suite: Suite = suite_of(Packs([path]))
+        except Failure as failure:
+            for error in failure.diagnostics:
+                self.errors.setdefault(self._file_of(error.place), []).append(error)
+        else:
+            for case in self.suite.cases():
+                self.cases.setdefault(self._file_of(case.place), []).append(case)
+
+    def _file_of(self, place: Place | None) -> Path:
+        """Messages name the files of a shipped pack from the folder above it."""
+        file = place and (self.path.parent / place.file).resolve()
+        return file if file and file in self.files else self.files[0]
 
 
 _PACKS = pytest.StashKey[dict[Path, _Pack]]()
@@ -71,23 +84,18 @@ class RulesFile(pytest.File):
     def collect(self) -> Iterator[pytest.Item]:
         import click
 
-        from .. import reports
-        from .snapshots import SnapshotFileError
+        from ..output import diagnostics
+        from ..services.test import SnapshotFileError
 
         packs, here = self.config.stash.setdefault(_PACKS, {}), self.path.resolve()
         try:
             pack = packs.get(self.pack) or packs.setdefault(self.pack, _Pack(self.pack))
         except SnapshotFileError as error:
             raise self.CollectError(str(error)) from None
-        diagnostics = pack.suite.compiled.diagnostics
-        if errors := [
-            one
-            for one in diagnostics
-            if pack.files.get(one.place.file if one.place else "", pack.first) == here
-        ]:
-            raise self.CollectError(click.unstyle("\n\n".join(map(reports.render, errors))))
+        if errors := pack.errors.get(here):
+            raise self.CollectError(click.unstyle("\n\n".join(map(diagnostics.render, errors))))
         for case in pack.cases.get(here, ()):
-            if case.example or pack.suite.store.exists or _is_updating(self.config):
+            if case.example or pack.suite.stored.format or _is_updating(self.config):
                 yield RulesItem.from_parent(self, name=case.name.replace("::", ": :"), pack=pack, case=case)
 
 
@@ -100,16 +108,16 @@ class RulesItem(pytest.Item):
     def runtest(self) -> None:
         import click
 
-        from .telling import failure
+        from ..output.test_failures import describe
 
         verdict = self.pack.suite.run(self.case)
         if verdict.differs and _is_updating(self.config):
             self.pack.changes[self.case.name] = verdict.text
-        elif verdict.is_broken or (verdict.differs and self.pack.suite.store.exists):
+        elif verdict.is_broken or (verdict.differs and self.pack.suite.stored.format):
             advice = (
                 "" if verdict.is_broken else "\nIf that is as you meant it, run pytest --snapshot-update."
             )
-            raise _FailedError(click.unstyle(failure(verdict)) + advice)
+            raise _FailedError(click.unstyle(describe(verdict)) + advice)
 
     def repr_failure(self, excinfo: pytest.ExceptionInfo[BaseException], style: Any = None) -> Any:
         return (
@@ -126,15 +134,26 @@ def _is_updating(config: pytest.Config) -> bool:
     return bool(config.getoption("--snapshot-update", False))
 
 
+def _suites(config: pytest.Config) -> list[_Pack]:
+    return [pack for pack in config.stash.get(_PACKS, {}).values() if pack.cases]
+
+
 def pytest_sessionfinish(session: pytest.Session) -> None:
-    for pack in session.config.stash.get(_PACKS, {}).values():
-        if pack.changes:
-            pack.suite.store.update(pack.changes)
+    for pack in _suites(session.config):
+        if pack.changes or (pack.suite.is_outdated and _is_updating(session.config)):
+            from ..output.snapshot_files import store
+            from ..services.test import Update
+
+            store(Update(pack.suite, pack.changes))
 
 
 def pytest_terminal_summary(terminalreporter: Any, config: pytest.Config) -> None:
-    for pack in config.stash.get(_PACKS, {}).values():
+    for pack in _suites(config):
+        from ..services.test import outdated_note
+
         if pack.changes:
             terminalreporter.write_line(
-                f"Updated {len(pack.changes)} of the snapshots in {pack.suite.store.path}"
+                f"Updated {len(pack.changes)} of the snapshots in {pack.suite.stored.path}"
             )
+        elif pack.suite.is_outdated and not _is_updating(config):
+            terminalreporter.write_line(outdated_note(pack.suite.stored.path, "--snapshot-update"))

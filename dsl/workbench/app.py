@@ -104,9 +104,9 @@ class Workbench:
             action, body | {"file": str(folder.path(body["file"])), "texts": texts}
         )
         names = {str(path): name for name, path in folder.shipped().items()}
-        for one in (*answer.get("diagnostics", ()), *answer.get("examples", ())):
-            path = Path(one.pop("path"))
-            one["file"] = names.get(str(path)) or (
+        for item in (*answer.get("diagnostics", ()), *answer.get("examples", ())):
+            path = Path(item.pop("path"))
+            item["file"] = names.get(str(path)) or (
                 path.relative_to(folder.root).as_posix() if path.is_relative_to(folder.root) else body["file"]
             )
         return answer

@@ -6,11 +6,17 @@ from pathlib import Path
 
 from attrs import frozen
 
-from ...compiler.folders import is_rules_file, rules_files
-from ...compiler.loading.packs import MAX_FILES_A_PACK
-from ...compiler.loading.reading import MAX_FILE_BYTES, read
-from ...grammar.source import Source
-from .. import files, library
+from ..output import files
+from ..services.editing import in_style_of, lines_of
+from ..services.packs import (
+    MAX_FILE_BYTES,
+    MAX_FILES_A_PACK,
+    SHIPPED,
+    is_rules_file,
+    read,
+    rules_files,
+    shipped,
+)
 
 
 class RefusedError(Exception):
@@ -33,13 +39,13 @@ class Folder:
         return [path.relative_to(self.root).as_posix() for path in islice(inside, MAX_FILES_A_PACK)]
 
     def shipped(self) -> dict[str, Path]:
-        paths = (path for pack in library.shipped().values() for path in rules_files(pack))
-        return {f"shipped:{path.relative_to(library.SHIPPED).as_posix()}": path.resolve() for path in paths}
+        paths = (path for pack in shipped().values() for path in rules_files(pack))
+        return {f"shipped:{path.relative_to(SHIPPED).as_posix()}": path.resolve() for path in paths}
 
     def path(self, name: str, *, to_write: bool = False) -> Path:
         """Raises RefusedError for anything but a `.rules` file in the folder."""
-        if name.startswith("shipped:") and not to_write and name in (shipped := self.shipped()):
-            return shipped[name]
+        if name.startswith("shipped:") and not to_write and name in (theirs := self.shipped()):
+            return theirs[name]
         try:
             path = (self.root / name).resolve()
         except (OSError, ValueError):
@@ -58,7 +64,7 @@ class Folder:
         if not (path := self.path(name)).exists():
             return self.starter, None
         text = self._read(path, name)
-        return "\n".join(Source(name, text).lines), _version(text)
+        return "\n".join(lines_of(text)), _version(text)
 
     def save(self, name: str, text: str, version: str | None) -> str:
         """Only over the `version` that was loaded. Line ends and a byte-order mark stay as they were."""
@@ -66,7 +72,7 @@ class Folder:
         old = self._read(path, name) if path.exists() else None
         if old is not None and _version(old) != version:
             raise RefusedError(409, f"{name} has been changed on disk since it was opened here.")
-        text = files.in_style_of(old or "", text)
+        text = in_style_of(old or "", text)
         if len(text.encode(errors="replace")) > MAX_FILE_BYTES:
             raise RefusedError(413, f"A file holds at most {MAX_FILE_BYTES:,} bytes.")
         try:

@@ -11,11 +11,11 @@ from unittest.mock import patch
 from lark import Lark, Token
 from lark.lexer import Lexer
 from rulebrew import dsl
+from rulebrew.compiler import library
 from rulebrew.compiler.compile import compile_packs
 from rulebrew.compiler.folders import rules_files
 from rulebrew.compiler.linting import lint
 from rulebrew.compiler.loading.packs import PackSource
-from rulebrew.dsl import library
 from rulebrew.grammar import layout, parser
 from rulebrew.grammar.source import Source
 from timing import RULEBREW, in_turn, output, paired, prepare

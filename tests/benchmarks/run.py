@@ -12,7 +12,7 @@ from fractions import Fraction
 from pathlib import Path
 
 import icepool
-from rulebrew.dsl import library
+from rulebrew.compiler import library
 from rulebrew.runtime.machine.answers import Script
 from rulebrew.runtime.odds.exact import odds
 from rulebrew.runtime.play.simulation import Simulator

@@ -11,7 +11,7 @@ import time
 from statistics import median
 
 import icepool
-from rulebrew.dsl import library
+from rulebrew.compiler import library
 from rulebrew.runtime.dice import distributions
 
 ROUNDS = int(sys.argv[1]) if sys.argv[1:] else 3

@@ -2,18 +2,17 @@
 
 import re
 
+from rulebrew.compiler.cataloguing import catalogue_of
+from rulebrew.compiler.library import compile_together
 from rulebrew.compiler.linting import lint
 from rulebrew.dsl.book.chapters import book_of
 from rulebrew.dsl.book.pages import as_html
 from rulebrew.dsl.book.texts import as_markdown
-from rulebrew.dsl.editing.completion import suggestions
-from rulebrew.dsl.editing.highlighting import highlights
-from rulebrew.dsl.editing.navigation import hover, outline
-from rulebrew.dsl.editing.workspace import Workspace
 from rulebrew.dsl.inspecting.changes import compare
-from rulebrew.dsl.library import compile_together
-from rulebrew.dsl.reports import render, render_failure
-from rulebrew.dsl.running import run_example
+from rulebrew.dsl.output.diagnostics import render, render_failure
+from rulebrew.dsl.playing.running import run_example
+from rulebrew.dsl.services.editing import Editor
+from rulebrew.dsl.services.errors import Failure
 from rulebrew.grammar.formatter import formatted
 from rulebrew.grammar.parser import parse_file
 from rulebrew.grammar.source import Source
@@ -96,24 +95,23 @@ def exercise(path):
         lines = formatted(file)
         assert formatted(parse_file(Source("again", "\n".join(lines)))) == lines
     if compiled.game:
-        assert as_html(book := book_of(compiled)) and as_markdown(book)
-        assert compare(compiled, compiled) == []
+        assert as_html(book := book_of(catalogue := catalogue_of(compiled))) and as_markdown(book)
+        assert compare(catalogue, catalogue) == []
     for example in compiled.game.program.examples if compiled.game else ():
         if error := run_example(compiled.game, example).error:
-            told.append(render_failure(error))
+            told.append(render_failure(Failure.of(error)))
     return told
 
 
 def edit(path, random):
     """Ask all that an editor would, at some places of a file."""
-    workspace = Workspace()
-    workspace.keep_apart(path)
-    analysis = workspace.analysis(path)
-    if path in analysis.files:
-        lines = analysis.files[path].source.lines
-        assert list(highlights(analysis, path)) or not analysis.files[path].declarations
-        assert all(name for name, *_ in outline(analysis.files[path]))
+    editor = Editor()
+    editor.keep_apart(path)
+    if file := editor.analysis(path).files.get(path):
+        editor.edited[path] = "\n".join(lines := file.source.lines)
+        assert editor.highlights(path) or not file.declarations
+        assert all(heading.name for heading in editor.outline(path))
         for line in random.choices(range(1, len(lines) + 1), k=20):
             column = random.randint(1, len(lines[line - 1]) + 1)
-            assert suggestions(analysis, path, lines, line, column)[0] <= column
-            hover(analysis, path, line, column)
+            assert editor.suggestions(path, line, column)[0] <= column
+            editor.hover(path, line, column)

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 from rulebrew.compiler.linting import all_lints
-from rulebrew.dsl.explanations import pages
+from rulebrew.dsl.services.explain import pages
 
 HERE = Path(__file__).parent
 ROOT = HERE.parent.parent

@@ -1,5 +1,5 @@
 import pytest
-from rulebrew.dsl import library
+from rulebrew.compiler import library
 from rulebrew.runtime.machine.answers import Script
 from rulebrew.runtime.odds.exact import odds
 

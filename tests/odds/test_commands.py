@@ -2,11 +2,12 @@
 
 import csv
 import io
+import signal
 from random import Random
 from xml.etree import ElementTree
 
 import pytest
-from rulebrew.dsl.analysis import trials
+from rulebrew.runtime.play import batches
 from rulebrew.runtime.play.simulation import Simulator, interval
 
 GAME = """
@@ -194,7 +195,7 @@ def test_jobs_change_nothing(command, monkeypatch):
         "--json",
     )
     alone = command(*arguments, rules=GAME)
-    monkeypatch.setattr(trials, "ALONE_SECONDS", 0)
+    monkeypatch.setattr(batches, "ALONE_SECONDS", 0)
     assert command(*arguments, "--jobs", "2", rules=GAME) == alone
     assert (alone["trials"], alone["seed"]) == (3000, 5)
     assert all(one["low"] < one["probability"] < one["high"] for one in alone["outcomes"])
@@ -206,7 +207,7 @@ def test_ctrl_c_prints_what_there_is(command, monkeypatch):
     def interrupted(self, key, seed, numbers, counts):
         play(self, key, seed, range(numbers.start, min(numbers.stop, 50)), counts)
         if numbers.stop >= 50:
-            raise KeyboardInterrupt
+            signal.raise_signal(signal.SIGINT)
 
     monkeypatch.setattr(Simulator, "run", interrupted)
     assert "50 trials of 10,000, stopped early" in command("simulate", "d6", status=130).stdout

@@ -6,11 +6,11 @@ import sys
 import attrs
 import click
 from rulebrew import dsl
+from rulebrew.compiler import library
 from rulebrew.compiler.naming.growth import is_released
 from rulebrew.compiler.naming.shapes import parameters_of, shape_of
-from rulebrew.dsl import library
 from rulebrew.dsl.cli import main
-from rulebrew.dsl.explanations import pages
+from rulebrew.dsl.services.explain import pages
 from rulebrew.runtime import model
 
 

@@ -48,12 +48,12 @@ function paneLane(name, draw) {
 
 const lanes = {
   odds: paneLane("odds", panes.chart),
-  examples: paneLane("examples", (answer) => panes.examples(answer.examples, goTo)),
+  examples: paneLane("examples", (answer) => panes.examples(answer, goTo)),
   play: paneLane("play", (answer, asked) => {
     // A replay that stops early keeps all the moves, so that mending the edit brings the game back.
     if (asked.seed === played.seed && (asked.undo || "answer" in asked || !answer.note)) played.moves = answer.moves;
     documents.remember("game", JSON.stringify(played));
-    $("#undo").disabled = !answer.canUndo;
+    $("#undo").disabled = !answer.can_undo;
     return panes.game(answer, (name) => play({ answer: name }));
   }),
 };

@@ -10,12 +10,19 @@ export const hint = (text, className = "hint") => element("p", { className }, te
 
 const MOST_BARS = 150;
 
+function spelled(value) {
+  if (value === null) return "none";
+  if (Array.isArray(value)) return `[${value.map(spelled).join(", ")}]`;
+  return typeof value === "object" ? Object.entries(value).map(([name, cell]) => `${name}: ${spelled(cell)}`).join(", ") : `${value}`;
+}
+
 export function chart({ edited, saved, note }) {
   const series = Object.entries({ saved, edited }).filter(([, one]) => one);
-  const chances = series.map(([, one]) => new Map(one.chances));
+  const chances = series.map(([, one]) => new Map(one.outcomes.map(({ value, probability }) => [spelled(value), probability])));
+  const isNumber = edited.outcomes.every(({ value }) => typeof value === "number");
   const values = [...new Set(chances.flatMap((one) => [...one.keys()]))]
     .filter((value) => chances.some((one) => one.get(value) >= 0.00005));
-  if (edited.mean !== null) values.sort((a, b) => a - b);
+  if (isNumber) values.sort((a, b) => a - b);
   const top = chances.flatMap((one) => [...one.values()]).reduce((a, b) => Math.max(a, b));
   const cells = (each) => series.map(([name, one], at) => element("td", { className: name }, each(one, at)));
   const bars = (value) => series.map(([name], at) =>
@@ -23,20 +30,29 @@ export function chart({ edited, saved, note }) {
   const rows = values.slice(0, MOST_BARS).map((value) => element("tr", {}, element("th", {}, value),
     cells((_, at) => `${(100 * (chances[at].get(value) ?? 0)).toFixed(2)}%`), element("td", {}, bars(value))));
   const heading = element("tr", {}, element("th"), series.map(([name]) => element("th", { className: name }, saved ? name : "chance")));
-  const means = edited.mean !== null && element("tr", {}, element("th", {}, "mean"), cells((one) => one.mean?.toFixed(2)), element("td"));
+  const means = isNumber && element("tr", {}, element("th", {}, "mean"), cells((one) => one.mean?.toFixed(2)), element("td"));
   const more = values.length > MOST_BARS && hint(`…and ${values.length - MOST_BARS} more results.`);
-  return [element("table", { className: "chart" }, heading, means, rows), more, note && hint(note)];
+  const warnings = edited.warnings.map((warning) => hint(warning, "warning"));
+  return [...warnings, element("table", { className: "chart" }, heading, means, rows), more, ...[...edited.notes, note].map((text) => text && hint(text))];
 }
 
-export function examples(results, goTo) {
-  if (!results.length) return [hint("This pack has no examples yet.")];
-  const failed = results.filter((one) => one.error);
-  const each = [...failed, ...results.filter((one) => !one.error)].map((one) =>
-    element("details", { open: Boolean(one.error) },
-      element("summary", { className: one.error ? "error" : "passed" }, `${one.error ? "✗" : "✓"} ${one.title}`),
-      element("pre", {}, one.log.join("\n")), one.error && hint(one.error, "error"),
-      element("button", { onclick: () => goTo(one.file, one.line) }, "Go to it")));
-  return [hint(`${results.length - failed.length} passed, ${failed.length} failed.`), ...each];
+export function examples({ examples: all, snapshots, passed, failed }, goTo) {
+  const differing = snapshots.filter(({ state }) => state !== "same");
+  if (!all.length && !differing.length) return [hint("This pack has no examples yet.")];
+  const changed = differing.map(({ name, state, difference }) =>
+    element("details", { open: true },
+      element("summary", { className: "error" }, `✗ The snapshot of ${name} is ${state}`), element("pre", {}, difference.join("\n"))));
+  const shown = (example) =>
+    element("details", { open: !example.passed },
+      element("summary", { className: example.passed ? "passed" : "error" }, `${example.passed ? "✓" : "✗"} ${example.name}`),
+      element("pre", {}, example.log.join("\n")),
+      example.diagnostics.map(({ message, help }) => hint(help ? `${message}; ${help}` : message, "error")),
+      element("button", { onclick: () => goTo(example.file, example.line) }, "Go to it"));
+  const advice = differing.length > 0 && hint("If the differences are as you meant them, accept them with `rulebrew test --update`.");
+  return [
+    hint(`${passed} passed, ${failed} failed.`), ...all.filter((example) => !example.passed).map(shown),
+    ...changed, advice, ...all.filter((example) => example.passed).map(shown),
+  ];
 }
 
 export function game({ log, question, result, state, note }, answer) {

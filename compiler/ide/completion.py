@@ -1,0 +1,270 @@
+"""What can be typed next. It reads the text as it stands, since a half-typed line does not parse."""
+
+import re
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from ...grammar.source import LOOKALIKES, fold
+from ...runtime.model import OWN_MOMENTS
+from .. import library
+from ..loading.packs import Unit
+from ..naming.shapes import HOLDING, fields_below, fields_of, kind_of, parameters_of, settings_of, shape_of
+from ..naming.symbols import Symbol, among
+from ..types import THING, TRUTH, WRITTEN, Kind, ListOf, Type
+from .workspace import Analysis
+
+_WORD = r"[^\W\d][\w'-]*"
+_TOP = (
+    "pack",
+    "uses",
+    "extend",
+    "replace",
+    "names",
+    "kind",
+    "tree",
+    "table",
+    "rule",
+    "event",
+    "stat",
+    "example",
+    "on",
+    "before",
+    "modify",
+)
+_STATEMENTS = (
+    "let",
+    "set",
+    "change",
+    "if",
+    "else",
+    "while",
+    "repeat",
+    "for each",
+    "choose",
+    "say",
+    "result",
+    "signal",
+    "stop",
+    "refuse",
+    "quietly",
+    "expire",
+)
+_VALUES = ("roll", "new", "every", "any", "not", "none", "true", "false", "count of")
+_CLAUSES = ("on", "before", "modify")
+_BUILT_IN_KINDS = {
+    r"(?:>|»)": "condition",
+    "until|lasts:": "duration",
+    "give|remove|has": "trait",
+    "enhance": "effect",
+    "advance": "obstacle",
+}
+
+
+class Suggestion(NamedTuple):
+    text: str
+    sort: str  # "keyword", "field", "local", or a declaration's word
+    detail: str = ""
+
+
+def suggestions(
+    analysis: Analysis, path: Path, lines: list[str], line: int, column: int
+) -> tuple[int, list[Suggestion]]:
+    """The column at which the word being typed starts, and all that could stand there."""
+    before = lines[line - 1][: column - 1].translate(LOOKALIKES)
+    start = re.search(rf"(?:{_WORD})?$", before[-200:])
+    assert start
+    before = before[: len(before) - len(start[0])]
+    bare = re.sub(r'"[^"]*"', "0", before)
+    is_in_text = '"' in bare and bare.count("{") <= bare.count("}")
+    units = [
+        unit for unit in analysis.context.units if any(analysis.paths[name] == path for name in unit.paths)
+    ]
+    if is_in_text or "#" in bare or not units:
+        return len(before) + 1, []
+    place = _Place(analysis, units[0], lines[: line - 1], fold(bare.rpartition("{")[2].lstrip('"')), before)
+    return len(before) + 1, list({one.text: one for one in reversed([*place.suggestions()])}.values())[::-1]
+
+
+class _Place:
+    def __init__(self, analysis: Analysis, pack: Unit, earlier: list[str], text: str, whole: str) -> None:
+        self.context, self.pack, self.text, self.whole = analysis.context, pack, text, fold(whole)
+        self.above: list[str] = []  # the lines that this one stands under, innermost first
+        self.siblings: list[str] = []
+        depth = len(whole) - len(whole.lstrip())
+        self.is_top = not depth
+        for other in reversed(earlier if depth else []):
+            width = len(other) - len(other.lstrip())
+            if other.strip()[:1] not in ("", "#") and width <= depth:
+                (self.above if width < depth else self.siblings).append(fold(other.strip()))
+                if not (depth := width):
+                    break
+        heading = re.sub("^(extend|replace) ", "", self.above[-1]).split() if self.above else []
+        self.word, name = [*heading, "", ""][:2]
+        self.owner = self._find(
+            re.sub(r"[(:].*", "", name), "thing", "kind", "rule", "event", "stat", "table", "tree"
+        )
+
+    def _find(self, name: str, *categories: str) -> Symbol | None:
+        return next(iter(self.context.symbols.candidates(self.pack, name, among(*categories))), None)
+
+    def _declared(self, *categories: str, kind: Type | None = None) -> Iterator[Suggestion]:
+        symbols = self.context.symbols
+        for name in symbols.by_name:
+            for one in symbols.candidates(self.pack, name, among(*categories)):
+                is_offered = one.visibility == "public" or one.pack is self.pack
+                if is_offered and (not isinstance(kind, Kind) or kind_of(self.context, one).isa(kind)):
+                    yield Suggestion(one.name.text, one.word, one.node.block.description if one.parts else "")
+
+    def _built_in(self, name: str) -> Kind:
+        return kind_of(self.context, self.context.symbols.built_in(name))
+
+    def _locals(self) -> dict[str, Type | None]:
+        found: dict[str, Type | None] = {}
+        heard = (
+            self._find(name, "event", "stat")
+            for line in (self.whole, *self.above)
+            for name in re.findall(rf"\b(?:on|before|modify) ({_WORD})", line)
+        )
+        for symbol in filter(None, [*heard, self.owner]):
+            found |= {one.name: one.type for one in parameters_of(self.context, symbol)}
+        if self.owner and self.owner.category in ("thing", "kind"):
+            found |= {"holder": THING, "source": THING, "this": kind_of(self.context, self.owner)}
+            found |= {name: field.type for name, field in shape_of(self.context, self.owner).fields.items()}
+            found |= dict.fromkeys(("power-level", "stacks") if self.word != "tag" else ())
+        for line in (self.whole, *self.siblings, *self.above):
+            for name in re.findall(rf"\b(?:let|each|every|any|chooses?) ({_WORD})", line):
+                kind = self._find(name, "kind")
+                found.setdefault(name, kind and kind_of(self.context, kind))
+        return found
+
+    def _values(self, wanted: Type | None) -> Iterator[Suggestion]:
+        wanted = wanted.item if isinstance(wanted, ListOf) else wanted
+        for name, type in self._locals().items():
+            if (
+                not isinstance(wanted, Kind)
+                or type is None
+                or (
+                    isinstance(type, Kind)
+                    and (type.isa(wanted) or (wanted.isa(type) and not wanted.is_names))
+                )
+            ):
+                yield Suggestion(name, "local", str(type or ""))
+        if isinstance(wanted, Kind):
+            yield from self._declared("thing", "member", kind=wanted)
+        else:
+            yield from _keywords(("true", "false") if wanted is TRUTH else _VALUES)
+            yield from self._declared(
+                "rule", "stat", "table", *(("thing", "member") if wanted is None else ())
+            )
+
+    def suggestions(self) -> Iterable[Suggestion]:
+        text = self.text.lstrip()
+        last = (
+            re.split(r"(?:,|◆[^:]*:|\bcost -?\d[^:]*:|^[\d+ -]+:) *", text)[-1]
+            if text.count("(") == text.count(")")
+            else text
+        )
+        if owner := re.search(rf"({_WORD}(?:\.{_WORD})*)\.$", text):
+            return self._fields(owner[1].split("."))
+        if self.is_top and text in ("", "extend ", "replace "):
+            return [
+                *_keywords(_TOP[_TOP.index("names") : _TOP.index("example")] if text else _TOP),
+                *self._declared("kind"),
+            ]
+        if self.is_top and text.startswith("uses "):
+            return [Suggestion(name, "pack") for name in library.shipped()]
+        if self.is_top and (changed := re.fullmatch(rf"(?:extend|replace) ({_WORD}) ", text)):
+            return [
+                one
+                for one in self._declared("thing", "kind", "names", "tree", "table", "rule", "stat", "event")
+                if one.sort == changed[1]
+            ]
+        if text.endswith(": ") and text[:-2] in HOLDING and text[:-2] not in self._locals():
+            return _keywords(HOLDING[text[:-2]])
+        if (self.is_top or (self.word == "kind" and len(self.above) == 1)) and re.search(
+            rf"(?:[(,] *{_WORD}|^{_WORD}): (?:list of )?$|^kind \S+ is $", text
+        ):
+            return [*_keywords([*WRITTEN, "list of"]), *self._declared("kind", "names")]
+        if re.fullmatch("(on|before|signal) ", last):
+            moments = _keywords(OWN_MOMENTS if last == "on " and not self.is_top else ())
+            return [*self._declared("event"), *moments]
+        if last == "modify ":
+            return self._declared("stat")
+        if re.fullmatch(rf"modify {_WORD} ", last):
+            return _keywords(("by", "times", "divided by", "to", "to at least", "to at most", "as", "of"))
+        for pattern, kind in _BUILT_IN_KINDS.items():
+            if re.search(
+                rf"^(?:{pattern}) *$" if kind == "condition" else rf"\b(?:{pattern}) $",
+                last.replace(">>", "»"),
+            ):
+                return self._declared("thing", kind=self._built_in(kind))
+        return self._in_a_block(text, last)
+
+    def _in_a_block(self, text: str, last: str) -> Iterable[Suggestion]:
+        if self.word == "tree" and (not text or text.endswith("under ")):
+            return self._declared("thing", kind=self._built_in("condition"))
+        shape = (
+            shape_of(self.context, self.owner)
+            if self.owner and self.owner.category in ("thing", "kind")
+            else None
+        )
+        if shape and len(self.above) == 1:
+            if not text:
+                fields = [
+                    Suggestion(f"{name}: ", "field", str(one.type))
+                    for name, one in shape.fields.items()
+                    if not one.is_parameter
+                ]
+                effects = (
+                    self._declared("thing", kind=self._built_in("effect"))
+                    if shape.kind.is_built_in("action")
+                    else ()
+                )
+                return [
+                    *fields,
+                    *(Suggestion(f"{name}: ", "field") for name in settings_of(shape.kind)),
+                    *effects,
+                    *_keywords(("◆ ", "cost ") if self.word == "tag" else _CLAUSES),
+                ]
+            if (setting := re.match(rf"({_WORD}):", text)) and (field := shape.fields.get(setting[1])):
+                return (one for one in self._values(field.keys or field.type) if one.sort != "local")
+        if not last.strip():
+            starts = (
+                (*_CLAUSES, "instead")
+                if self.word == "tag" and "," not in text
+                else ("expect",) * (self.word == "example")
+            )
+            return [*_keywords(starts), *self._declared("rule"), *_keywords(_STATEMENTS)]
+        verb, *words = last.split()
+        if not (rule := self._find(verb, "rule")) or "(" in last.partition(" ")[0]:
+            return self._values(None)
+        parameters = parameters_of(self.context, rule)
+        waiting = [
+            one for one in parameters if not words or (one.node.word and one.node.word.key == words[-1])
+        ]
+        if waiting:
+            return self._values(waiting[0].type)
+        if not re.search(r"[\w)\]] $", last) or words[-1] in _VALUES:
+            return self._values(None)
+        return [
+            Suggestion(word.text, "keyword", f"{one.name}: {one.type}")
+            for one in parameters
+            if (word := one.node.word) and word.key not in words
+        ]
+
+    def _fields(self, path: list[str]) -> Iterator[Suggestion]:
+        thing = self._find(path[0], "thing")
+        type = self._locals().get(path[0]) or (kind_of(self.context, thing) if thing else THING)
+        fields = {}
+        for name in [*path[1:], ""]:
+            kind = type if isinstance(type, Kind) else THING
+            fields = fields_of(self.context, kind) or {
+                key: found[0] for key, found in fields_below(self.context, kind).items()
+            }
+            type = fields[name].type if name in fields else THING
+        return (Suggestion(name, "field", str(field.type)) for name, field in fields.items())
+
+
+def _keywords(words: Iterable[str]) -> list[Suggestion]:
+    return [Suggestion(word, "keyword") for word in words]

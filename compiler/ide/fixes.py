@@ -1,0 +1,89 @@
+"""Carry out the mends that diagnostics offer."""
+
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from ...grammar.source import Source, fold, in_style_of
+from ...grammar.spelling import Fix
+from ...runtime.errors import Place
+from .. import library
+from ..diagnostics import Diagnostic
+from ..loading.reading import read
+
+_MOST_ROUNDS = 20  # mending a line lets the compiler see the mistakes behind it
+
+
+class Edit(NamedTuple):
+    place: Place
+    new: str
+
+    @property
+    def old(self) -> str:
+        return self.place.text[self.place.column - 1 : self.place.end_column - 1]
+
+
+def edit_for(diagnostic: Diagnostic) -> Edit | None:
+    mend, place = diagnostic.help, diagnostic.place
+    if not isinstance(mend, Fix) or not place:
+        return None
+    marked = place.text[place.column - 1 : place.end_column - 1]
+    if mend.old is None:
+        is_word = mend.new[:1].isalpha()  # `a==b` has no spaces for `is` to stand between
+        before = " " * (is_word and place.text[place.column - 2 : place.column - 1].isalnum())
+        after = " " * (
+            is_word and not marked[-1:].isalnum() and place.text[place.end_column - 1 :][:1] not in " ,)"
+        )
+        return Edit(place, before + mend.new + after)
+    word = marked.rpartition(".")[2]
+    return (
+        Edit(place._replace(column=place.end_column - len(word)), mend.new)
+        if fold(word) == mend.old
+        else None
+    )
+
+
+def applied(text: str, edits: Iterable[Edit]) -> str:
+    """At most one edit for each line. Line ends and a byte-order mark stay as they are."""
+    lines = list(Source("", text).lines)
+    for place, new in edits:
+        line = lines[place.line - 1]
+        lines[place.line - 1] = line[: place.column - 1] + new + line[place.end_column - 1 :]
+    return in_style_of(text, "\n".join(lines))
+
+
+def fixed(pack: Path) -> tuple[dict[Path, str], list[Edit]]:
+    """The new texts of a pack's own files after all the certain mends, and those mends."""
+    texts: dict[Path, str] = {}
+    made: list[Edit] = []
+    compiled = library.compile_together([pack])
+    files = {name: path for unit in compiled.own if not unit.is_shipped for name, path in unit.paths.items()}
+    failed: set[Edit] = set()
+    for _ in range(_MOST_ROUNDS):
+        edits = {
+            edit.place[:2]: edit
+            for edit in _certain(compiled.diagnostics)
+            if edit.place.file in files and edit not in failed
+        }
+        if not edits:
+            break
+        trial = dict(texts)
+        for name in {file for file, _ in edits}:
+            path = files[name].resolve()
+            if isinstance(text := read(path, name, texts.get(path)), str):
+                trial[path] = applied(text, (edit for edit in edits.values() if edit.place.file == name))
+        after = library.compile_together([pack], edited=trial)
+        # A mend that leaves an error on its own spot was not the right one.
+        spots = {one.place[:3] for one in after.diagnostics if one.place}
+        if wrong := {edit for edit in edits.values() if edit.place[:3] in spots}:
+            failed |= wrong
+        else:
+            texts, compiled = trial, after
+            made += edits.values()
+    return texts, sorted(made)
+
+
+def _certain(diagnostics: Iterable[Diagnostic]) -> Iterator[Edit]:
+    for diagnostic in diagnostics:
+        if isinstance(diagnostic.help, Fix) and diagnostic.help.is_certain and (edit := edit_for(diagnostic)):
+            yield edit

@@ -1,0 +1,110 @@
+"""Where packs are: shipped ones by name, and anyone's by path."""
+
+import gc
+import os
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Any
+
+from attrs import evolve
+
+from .. import content
+from .compile import Compiled, compile_packs, compile_sources, errors_in
+from .diagnostics import Diagnostic, did_you_mean, listed
+from .folders import holds_rules, is_rules_file, rules_files
+from .loading import cache
+from .loading.packs import PackSource, shipped_packs
+
+SHIPPED = Path(content.__file__).parent
+SOURCE = PackSource(SHIPPED, cache.parse)
+
+
+class UnknownPackError(Exception):
+    pass
+
+
+def shipped() -> dict[str, Path]:
+    return shipped_packs(SHIPPED)
+
+
+def locate(name: str) -> Path:
+    """A bare name is a shipped pack if there is one, so that a command means the same in every folder."""
+    if found := shipped().get(name.casefold()):
+        return found
+    # Tab in Windows PowerShell writes '.\my pack\', which reaches a program as `.\my pack"`.
+    for path in (name, f"{name}.rules", name.removesuffix('"')):
+        if name and os.path.exists(path):  # noqa: PTH110 (Path.exists raises on a name that is too long)
+            return Path(path)
+    if os.path.exists(f"{name}.txt"):  # noqa: PTH110
+        raise UnknownPackError(
+            f"There is no `{name}`, but there is `{name}.txt`. Rename it to end in `.rules`."
+        )
+    nearby = [path.name for path in Path().iterdir() if is_rules_file(path.name)]
+    help = did_you_mean(name, [*shipped(), *nearby]) or f"the shipped packs are {listed(shipped())}."
+    raise UnknownPackError(f"There is no pack, file or folder called `{name}`; {help}")
+
+
+def as_used(pack: Path, folder: Path) -> str:
+    """What a `uses` line in that folder calls a pack."""
+    if pack.parent == SHIPPED:
+        return pack.name
+    try:
+        path = Path(os.path.relpath(pack, folder))
+    except ValueError:  # on Windows, no relative path leads to another drive
+        path = pack.resolve()
+    return f'"{path.as_posix()}"'
+
+
+def packs_in(path: Path) -> list[Path]:
+    """A folder with `.rules` files of its own is one pack. Any other holds the packs in its folders."""
+    if not path.is_dir() or holds_rules(path):
+        return [path]
+    inside = sorted(one for one in path.iterdir() if not one.name.startswith("."))
+    folders = [one for one in inside if one.is_dir() and not one.is_symlink() and any(rules_files(one))]
+    return [pack for folder in folders for pack in packs_in(folder)] or [path]
+
+
+def stamps(files: Iterable[Path]) -> dict[Path, tuple[int, int]]:
+    """Something that changes whenever one of the files does."""
+    found = {}
+    for path in files:
+        with suppress(OSError):  # some editors save by deleting and renaming
+            status = path.stat()
+            found[path] = status.st_mtime_ns, status.st_size
+    return found
+
+
+def compile_together(
+    paths: Sequence[Path],
+    *,
+    examples: bool = True,
+    edited: Mapping[Path, str] | None = None,
+    within: Path | None = None,
+) -> Compiled:
+    """`edited` holds texts that stand in for files, by their resolved paths."""
+    with _without_collecting():
+        return compile_packs(paths, evolve(SOURCE, edited=edited or {}, within=within), examples=examples)
+
+
+def first_errors(pack: Path, file: Path, edited: Mapping[Path, str]) -> tuple[Diagnostic, ...]:
+    with _without_collecting():
+        return errors_in(pack, file, evolve(SOURCE, edited=edited))
+
+
+def compile_saved(sources: Any) -> Compiled:
+    """From `Compiled.sources`. Raises ValueError if they are damaged."""
+    with _without_collecting():
+        return compile_sources(sources, SOURCE)
+
+
+@contextmanager
+def _without_collecting() -> Iterator[None]:
+    """Compiling makes many objects and no garbage, so searching for some would only take time."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()

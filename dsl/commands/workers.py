@@ -1,0 +1,42 @@
+"""Processes for a service to share its work among."""
+
+import os
+import signal
+import threading
+from collections.abc import Callable, Iterator
+from concurrent.futures import Executor, Future, ProcessPoolExecutor
+from contextlib import contextmanager
+from multiprocessing import get_context, parent_process
+from typing import Any
+
+
+class _Pool(ProcessPoolExecutor):
+    def submit(self, fn: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Future[Any]:
+        """A process that this starts inherits the handler, and so leaves Ctrl-C to its parent."""
+        handler = signal.signal(signal.SIGINT, signal.SIG_IGN)
+        try:
+            return super().submit(fn, *args, **kwargs)
+        finally:
+            signal.signal(signal.SIGINT, handler)
+
+
+@contextmanager
+def processes(count: int, prepare: Callable[..., None], arguments: tuple[Any, ...]) -> Iterator[Executor]:
+    pool = _Pool(count, get_context("spawn"), _start, (prepare, arguments))
+    try:
+        yield pool
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def _start(prepare: Callable[..., None], arguments: tuple[Any, ...]) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=_end_with_parent, daemon=True).start()
+    prepare(*arguments)
+
+
+def _end_with_parent() -> None:
+    """A pool's workers would wait for ever on one that was killed."""
+    if parent := parent_process():
+        parent.join()
+        os._exit(1)

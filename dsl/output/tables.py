@@ -1,0 +1,166 @@
+"""Figures as tables for the terminal, and as CSV."""
+
+import csv
+import io
+import re
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+
+from ...runtime.machine.things import spelled
+from ..analysis.figures import Figures, decimal, fraction, percent
+from ..analysis.series import Sheet, by_parameter, by_result, sheet_of, title_of
+
+_BAR = 30
+_LONGEST_FRACTION = 24
+_MOST_ROWS = 40  # past this, the ends of a long tail are folded into one row each
+_RARE = 0.00005
+
+
+def as_text(found: Sequence[Figures]) -> Iterator[str]:
+    if found[0].query.given:
+        yield from _sweep(found)
+    elif len(found) > 1:
+        yield from _side_by_side(found)
+    else:
+        yield from _distribution(found[0])
+    for one in found:
+        if one.odds and one.odds.openings and not one.query.given:
+            yield from _openings(one, named=len(found) > 1)
+
+
+def _distribution(found: Figures) -> Iterator[str]:
+    odds, tallest, at_least = found.odds, max(found.chances.values()), found.at_least()
+    shown = _worth_a_row(list(found.chances.items()))
+    fractions = [fraction(odds.chance(value)) for value in shown] if odds and odds.is_exact else []
+    columns = {
+        "result": [spelled(value) for value in shown],
+        "chance": [percent(found.chances[value]) for value in shown],
+        "exactly": fractions if all(len(one) <= _LONGEST_FRACTION for one in fractions) else [],
+        "95% interval": [" to ".join(map(percent, found.interval(value))) for value in shown if found.counts],
+        "at least": [percent(at_least[value]) for value in shown if found.is_number],
+    }
+    header, *lines = _aligned([[name, *cells] for name, cells in columns.items() if cells], found.is_number)
+    yield header
+    results = list(found.chances)
+    if first := results.index(shown[0]):
+        yield _folded(found, results[:first])
+    for line, value in zip(lines, shown, strict=True):
+        eighths = round(found.chances[value] / tallest * _BAR * 8)
+        yield f"{line}  {'█' * (eighths // 8)}{'▌' * (eighths % 8 >= 4)}".rstrip()
+    if rest := results[first + len(shown) :]:
+        yield _folded(found, rest)
+    if found.is_number:
+        yield from ("", _summary(found))
+
+
+def _worth_a_row(chances: list[tuple[object, float]]) -> list[object]:
+    likely = [at for at, (_, chance) in enumerate(chances) if chance >= _RARE]
+    if len(chances) > _MOST_ROWS and likely:
+        chances = chances[likely[0] : likely[-1] + 1]
+    return [value for value, _ in chances]
+
+
+def _folded(found: Figures, results: Sequence[object]) -> str:
+    span = spelled(results[0]) + (f" to {spelled(results[-1])}" if results[1:] else "")
+    return f"  ({span}: {percent(sum(found.chances[value] for value in results))} in all)"
+
+
+def _summary(found: Figures) -> str:
+    mean = decimal(found.mean or 0)
+    if found.counts:
+        mean += f" ± {decimal(found.margin)}"
+    elif found.odds and found.odds.is_exact:
+        exact = fraction(found.odds.mean or 0)
+        mean += f" ({exact})" * (len(exact) <= _LONGEST_FRACTION and not exact.endswith("/1"))
+    return f"Mean {mean}, spread (standard deviation) {decimal(found.spread or 0)}"
+
+
+def _side_by_side(found: Sequence[Figures]) -> Iterator[str]:
+    sheet = by_result(found)
+    names = [one.query.text for one in found]
+    if sum(map(len, names)) > 70:
+        yield from (f"({number}) {name}" for number, name in enumerate(names, 1))
+        yield ""
+        names = [f"({number})" for number in range(1, len(names) + 1)]
+    rows = _worth_a_row(
+        [(at, max(one.points[at] for one in sheet.series)) for at in range(len(sheet.labels))]
+    )
+    kept = [at for at in range(len(sheet.labels)) if at in rows]
+    columns = [["result", *(sheet.labels[at] for at in kept)]]
+    for name, series in zip(names, sheet.series, strict=True):
+        columns.append([name, *(percent(series.points[at]) if series.points[at] else "" for at in kept)])
+    if any(one.is_number for one in found):
+        columns[0] += ["", "mean", "spread"]
+        for column, one in zip(columns[1:], found, strict=True):
+            mean = decimal(one.mean or 0) + (f" ± {decimal(one.margin)}" if one.counts else "")
+            column += ["", mean, decimal(one.spread or 0)] if one.is_number else [""] * 3
+    yield from _aligned(columns, True)
+    if len(kept) < len(sheet.labels):
+        yield f"({len(sheet.labels) - len(kept)} results at the ends, each under 0.01%, are not shown)"
+
+
+def _sweep(found: Sequence[Figures]) -> Iterator[str]:
+    sheet = by_parameter(found)
+    is_grid = len(found[0].query.given) > 1
+    for number, (name, group) in enumerate(
+        groupby(sheet.series, key=lambda one: one.name if is_grid else "")
+    ):
+        series = list(group)
+        columns = [[sheet.axis, *sheet.labels]]
+        if is_grid:
+            across = found[0].query.given[1][0]
+            yield from [""] * bool(number)
+            yield f"{'Chance' if series[0].is_chance else 'Mean'} of {name}, with {across} across"
+        for one in series:
+            title = (
+                one.across.partition(" ")[2]
+                if is_grid
+                else one.name
+                if one.is_chance
+                else f"mean of {one.name}"
+            )
+            columns.append(
+                [title, *(percent(point) if one.is_chance else f"{point:.2f}" for point in one.points)]
+            )
+        yield from _aligned(columns, True)
+
+
+def _openings(found: Figures, named: bool) -> Iterator[str]:
+    assert found.odds
+    yield ""
+    subject = f" for {found.query.text}" if named else ""
+    yield f"Opening choices{subject}, best first, each with the best answers after it:"
+    worth = [
+        "not allowed" if one.mean is None else percent(one.mean) if found.is_truth else f"{one.mean:.3f}"
+        for one in found.odds.openings
+    ]
+    width = max(map(len, worth))
+    for figure, opening in zip(worth, found.odds.openings, strict=True):
+        answers = [name for at, name in enumerate(opening.answers) if name != "done" or not at]
+        yield f"  {figure:>{width}}  {', '.join(answers)}"
+
+
+def _aligned(columns: Sequence[Sequence[str]], first_to_the_right: bool) -> list[str]:
+    widths = [max(map(len, column)) for column in columns]
+    return [
+        "  ".join(
+            cell.rjust(width) if at or first_to_the_right else cell.ljust(width)
+            for at, (cell, width) in enumerate(zip(row, widths, strict=True))
+        ).rstrip()
+        for row in zip(*columns, strict=True)
+    ]
+
+
+def as_csv(found: Sequence[Figures]) -> str:
+    sheet: Sheet = sheet_of(found)
+    text = io.StringIO()
+    writer = csv.writer(text, lineterminator="\n")
+    writer.writerow(map(_inert, [sheet.axis, *(title_of(one, sheet) for one in sheet.series)]))
+    for at, label in enumerate(sheet.labels):
+        writer.writerow([_inert(label), *(f"{one.points[at]:.15g}" for one in sheet.series)])
+    return text.getvalue()
+
+
+def _inert(cell: str) -> str:
+    """A spreadsheet would run a text that starts like a formula."""
+    return f"'{cell}" if re.match(r"\s*[=+@-]", cell) and not re.fullmatch(r"-[0-9]+", cell) else cell

@@ -1,0 +1,48 @@
+"""Write to the terminal: results to standard output, and everything else to standard error."""
+
+import io
+import json
+import re
+import sys
+from collections.abc import Iterable
+from typing import Any
+
+import click
+
+# A pack's text must not be able to move the cursor, retitle the window or reorder a line.
+_CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+
+
+def prepare() -> None:
+    """Redirected output on Windows would otherwise use a code page that has no ◆."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace")
+    if isinstance(sys.stdin, io.TextIOWrapper) and not sys.stdin.isatty():
+        sys.stdin.reconfigure(encoding="utf-8-sig", errors="replace")
+    if sys.platform == "win32":  # the classic console prints colour codes as text until it is told not to
+        from colorama import just_fix_windows_console
+
+        just_fix_windows_console()
+
+
+def safe(text: str) -> str:
+    return _CONTROLS.sub("\ufffd", text)
+
+
+def result(text: str = "", **style: Any) -> None:
+    click.secho(safe(text), **style)
+
+
+def aside(text: str = "", **style: Any) -> None:
+    click.secho(safe(text), err=True, **style)
+
+
+def as_json(document: dict[str, Any]) -> None:
+    # Escaped to ASCII, so that it survives any shell's redirection.
+    click.echo(json.dumps(document, indent=2))
+
+
+def warn(warnings: Iterable[str]) -> None:
+    for warning in warnings:
+        aside(f"warning: {warning}", fg="yellow")

@@ -1,0 +1,56 @@
+"""Find the mistakes in packs, and mend those that leave no doubt."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from attrs import frozen
+
+from ...compiler.linting import lint
+from .errors import Diagnostic, Json, diagnostic_json
+from .packs import Packs
+
+
+@frozen
+class CheckResult:
+    diagnostics: tuple[Diagnostic, ...]
+    allowed: tuple[tuple[Diagnostic, str], ...]  # each with its author's reason
+    paths: tuple[Path, ...]  # of all the packs that were read, but the shipped ones
+
+    def count(self, severity: str) -> int:
+        return sum(diagnostic.severity == severity for diagnostic in self.diagnostics)
+
+    def as_json(self) -> Json:
+        return {
+            "diagnostics": list(map(diagnostic_json, self.diagnostics)),
+            "allowed": [
+                diagnostic_json(diagnostic) | {"reason": reason} for diagnostic, reason in self.allowed
+            ],
+        }
+
+
+@frozen
+class FixResult:
+    texts: Mapping[Path, str]  # to write
+    notes: tuple[str, ...]
+
+
+def check(requests: Sequence[Packs]) -> CheckResult:
+    diagnostics, allowed, paths = [], [], []
+    for packs in requests:
+        linted = lint(compiled := packs.compile())
+        diagnostics += linted.diagnostics
+        allowed += linted.allowed
+        paths += [*packs.paths, *(unit.path for unit in compiled.units if unit.path and not unit.is_shipped)]
+    return CheckResult(tuple(dict.fromkeys(diagnostics)), tuple(allowed), tuple(paths))
+
+
+def fix(pack: Path) -> FixResult:
+    from ...compiler.ide.fixes import fixed
+
+    texts, edits = fixed(pack)
+    notes = (
+        f"Mended {edit.place.file}:{edit.place.line}: `{edit.old}` is "
+        + (f"now `{edit.new.strip()}`" if edit.new else "gone")
+        for edit in edits
+    )
+    return FixResult(texts, tuple(notes))

@@ -1,0 +1,201 @@
+"""What an editor asks about text that is being typed. The language server and the workbench share this.
+
+Paths are resolved ones, and so is the `file` of each place that is given back.
+"""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+from weakref import WeakKeyDictionary
+
+from attrs import evolve
+
+from ...compiler import library
+from ...compiler.diagnostics import place_of
+from ...compiler.ide import completion, highlighting, navigation
+from ...compiler.ide.completion import Suggestion
+from ...compiler.ide.fixes import Edit, edit_for
+from ...compiler.ide.navigation import RenameError
+from ...compiler.ide.workspace import Analysis, Workspace
+from ...grammar import syntax as s
+from ...grammar.layout import block_text
+from ...grammar.source import Source, Span, in_style_of
+from ...grammar.spelling import Fix
+from ..analysis.figures import decimal, percent
+from ..book import blocks, pages, texts
+from ..book.entries import article_of
+from ..prose import markdown
+from ..prose.clauses import option_wording
+from ..prose.words import without_links
+from .errors import Diagnostic, Failure, Place
+from .odds import OddsRequest, odds
+from .packs import Packs, Rules, load
+
+__all__ = ["RenameError", "in_style_of"]
+
+HIGHLIGHTS = highlighting.SORTS
+
+_MOST_TOTALS = 24
+
+
+class Finding(NamedTuple):
+    diagnostic: Diagnostic  # with no place if it is in no file that can be opened
+    edit: Edit | None
+    is_certain: bool
+
+
+class Heading(NamedTuple):
+    name: str
+    word: str
+    place: Place
+    end: Place
+    parts: list[tuple[str, Place]]  # its options or fields
+
+
+def lines_of(text: str) -> list[str]:
+    return Source("", text).lines
+
+
+class Editor(Workspace):
+    def __init__(self, root: Path | None = None, *, is_closed: bool = False) -> None:
+        super().__init__(root, is_closed=is_closed)
+        self._rules: WeakKeyDictionary[Analysis, Rules] = WeakKeyDictionary()
+
+    def packs(self, path: Path, *, as_saved: bool = False) -> Packs:
+        return Packs([self.pack_of(path)], {} if as_saved else self.edited, self.within)
+
+    def compiles(self, path: Path) -> bool:
+        return self.analysis(path).compiled.game is not None
+
+    def path_of(self, path: Path, name: str) -> str:
+        """Of the file that the messages of this file's pack call `name`."""
+        return str(self.analysis(path).paths[name])
+
+    def rules(self, path: Path) -> Rules:
+        """Raises Failure if its pack has errors."""
+        analysis = self.analysis(path)
+        return self._rules.get(analysis) or self._rules.setdefault(analysis, Rules(analysis.compiled))
+
+    def first_errors(self, path: Path) -> list[Diagnostic]:
+        """The file's own, which are found sooner than all the pack's."""
+        errors = library.first_errors(self.pack_of(path), path, self.edited)
+        return [evolve(error, related=()) for error in errors]
+
+    def findings(self, path: Path) -> Iterator[Finding]:
+        """Of the whole pack."""
+        analysis = self.analysis(path)
+        for found in analysis.diagnostics:
+            related = tuple(
+                (place, label) for at, label in found.related if (place := _resolved(analysis, at))
+            )
+            located = evolve(found, place=found.place and _resolved(analysis, found.place), related=related)
+            yield Finding(located, edit_for(found), isinstance(found.help, Fix) and found.help.is_certain)
+
+    def suggestions(self, path: Path, line: int, column: int) -> tuple[int, list[Suggestion]]:
+        lines = lines_of(self.edited.get(path, ""))
+        return completion.suggestions(self.analysis(path), path, lines, line, column)
+
+    def name_at(self, path: Path, line: int, column: int) -> Place | None:
+        name = navigation.name_at(self.analysis(path), path, line, column)
+        return name and place_of(name)
+
+    def references(self, path: Path, line: int, column: int) -> list[Place | None]:
+        """The declaration comes first. It is None for a built-in name."""
+        name = navigation.name_at(analysis := self.analysis(path), path, line, column)
+        return (
+            [_resolved(analysis, place_of(span)) for span in navigation.references(analysis, name)]
+            if name
+            else []
+        )
+
+    def rename(self, path: Path, line: int, column: int, new: str) -> list[Place | None]:
+        """The names to replace. Raises RenameError if the pack would not mean the same."""
+        name = navigation.name_at(analysis := self.analysis(path), path, line, column)
+        return (
+            [_resolved(analysis, place_of(span)) for span in navigation.renamed(self, path, name, new)]
+            if name
+            else []
+        )
+
+    def outline(self, path: Path) -> Iterator[Heading]:
+        file = self.analysis(path).files.get(path)
+        for name, word, span, last, parts in navigation.outline(file) if file else ():
+            end = Span(span.source, last, 1, last + 1, 1)
+            yield Heading(
+                name,
+                word,
+                place_of(span),
+                place_of(end),
+                [(part.text, place_of(part.span)) for part in parts],
+            )
+
+    def highlights(self, path: Path) -> list[tuple[Place, str]]:
+        found = (
+            highlighting.highlights(analysis, path) if path in (analysis := self.analysis(path)).files else ()
+        )
+        return [(place_of(span), sort) for span, sort in found]
+
+    def articles(self, path: Path, line: int, column: int) -> str:
+        """As HTML, those of the declaration and of the name at the cursor."""
+        declared = navigation.declared_at(self.analysis(path), path, line, column)
+        return "".join(pages.entry_as_html(self._article(path, found)) for found in declared)
+
+    def hover(self, path: Path, line: int, column: int) -> tuple[Place, str] | None:
+        """As Markdown."""
+        if not (found := navigation.hovered(self.analysis(path), path, line, column)):
+            return None
+        at, declared_at, declared = found
+        if isinstance(declared, s.Dice):
+            return place_of(at), _odds_of(at.text)
+        quoted = f"    {place_of(declared_at).text.strip()}"
+        if declared:
+            article = self._article(path, declared)
+            shown = evolve(
+                article,
+                blocks=tuple(block for block in article.blocks if not isinstance(block, blocks.Source)),
+            )
+            parts = [f"**{markdown.escaped(article.title)}** ({markdown.escaped(article.subtitle)})"]
+            parts += texts.markdown_blocks(shown, lambda text: markdown.escaped(without_links(text)))
+            return place_of(at), "\n\n".join(parts if declared.category == "thing" else [*parts, quoted])
+        catalogue = self.rules(path).catalogue if self.compiles(path) else None
+        for option in catalogue.options.values() if catalogue else ():
+            if catalogue and option.node.span == declared_at:
+                return place_of(at), markdown.escaped(without_links(option_wording(catalogue, option)))
+        return place_of(at), quoted
+
+    def _article(self, path: Path, declared: navigation.Declared) -> blocks.Article:
+        """While the pack has errors it has no catalogue, so this is only the description and the source."""
+        if self.compiles(path):
+            catalogue = self.rules(path).catalogue
+            return article_of(catalogue, catalogue.entries[declared.key])
+        node = declared.node
+        described = [blocks.Paragraph(node.block.description, True)] if node.block.description else []
+        return blocks.Article(
+            declared.key,
+            node.name.last.text,
+            node.word.last.key,
+            (*described, blocks.Source(block_text(node.span))),
+        )
+
+
+def _resolved(analysis: Analysis, place: Place) -> Place | None:
+    path = analysis.paths.get(place.file)
+    return path and place._replace(file=str(path))
+
+
+def _odds_of(dice: str) -> str:
+    try:
+        (found,) = odds(load(), OddsRequest(expressions=[dice], states=20_000)).figures
+    except Failure:
+        return markdown.escaped(dice)
+    rows = [
+        f"| {total} | {percent(chance)} |" for total, chance in found.chances.items() if chance >= 0.00005
+    ]
+    top = f"to {max(found.chances)}" if found.odds and found.odds.is_exact else "up"
+    table = ["", "| total | chance |", "|--:|--:|", *rows] if len(rows) <= _MOST_TOTALS else []
+    return "\n".join(
+        [
+            f"**{markdown.escaped(dice)}**: from {min(found.chances)} {top}, mean {decimal(found.mean or 0)}",
+            *table,
+        ]
+    )

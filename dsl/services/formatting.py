@@ -1,0 +1,24 @@
+"""Give a file the usual layout."""
+
+from pathlib import Path
+
+from attrs import frozen
+
+from ...compiler.ide.formatting import formatted_text
+from .errors import Failure
+from .packs import read
+
+
+@frozen
+class FormatResult:
+    old: str
+    new: str
+
+
+def format_file(path: Path, edited: str | None = None) -> FormatResult:
+    """`edited` stands in for what is on disk."""
+    if not isinstance(old := read(path, str(path), edited), str):
+        raise Failure([old])
+    if not isinstance(new := formatted_text(str(path), old), str):
+        raise Failure(new)
+    return FormatResult(old, new)

@@ -1,0 +1,36 @@
+"""A small pack to start from."""
+
+import re
+from pathlib import Path
+
+from ...compiler.library import as_used
+from ...grammar.parser import parse_file
+from ...grammar.quoting import escaped
+from ...grammar.source import Source, fold
+from .errors import BadRequestError
+from .packs import load, shipped
+
+_STARTERS = Path(__file__).with_name("starters")
+
+
+def starter(folder: Path, used: Path | None) -> str:
+    """The text of a pack that is named after its folder."""
+    title = folder.resolve().name
+    name = re.sub(r"[\s_.]+", "-", fold(title)).strip("-")
+    if parse_file(Source("", f"pack {name}")).mistakes or "#" in name:
+        raise BadRequestError(
+            f"`{title}` cannot name a pack. Start each word with a letter, as in frost-magic."
+        )
+    if name in shipped():
+        raise BadRequestError(
+            f"A shipped pack is called {name}. To build on it: rulebrew new my-{name} --uses {name}"
+        )
+    stem, uses = "alone", ""
+    if used:
+        load(used)
+        uses = as_used(used, folder)
+        stem = uses if _STARTERS / f"{uses}.rules" in _STARTERS.iterdir() else "other"
+    words = {"NAME": name, "TITLE": escaped(title.replace("-", " ").capitalize()), "USED": uses}
+    return re.sub(
+        "|".join(words), lambda found: words[found[0]], (_STARTERS / f"{stem}.rules").read_text("utf-8")
+    )

@@ -1,0 +1,85 @@
+"""Find packs, and load them for the other services."""
+
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+from pathlib import Path
+from threading import RLock
+
+from attrs import Factory, frozen
+
+from ...compiler import library
+from ...compiler.catalogue import Catalogue
+from ...compiler.compile import Compiled
+from ...compiler.folders import is_rules_file, rules_files
+from ...compiler.library import SHIPPED, packs_in, shipped, stamps
+from ...compiler.loading.packs import MAX_FILES_A_PACK
+from ...compiler.loading.reading import MAX_FILE_BYTES, read
+from ...runtime.machine.game import Game
+from ...runtime.model import Pack
+from ..playing.typed_lists import values_in
+from .errors import BadRequestError, Failure, failing
+
+__all__ = [
+    "MAX_FILES_A_PACK",
+    "MAX_FILE_BYTES",
+    "SHIPPED",
+    "is_rules_file",
+    "packs_in",
+    "read",
+    "rules_files",
+    "shipped",
+    "stamps",
+    "values_in",
+]
+
+
+@frozen
+class Packs:
+    """Packs to compile together. `edited` holds texts that stand in for files, by their resolved paths."""
+
+    paths: Sequence[Path]
+    edited: Mapping[Path, str] = Factory(dict)
+    within: Path | None = None  # if given, no file outside this folder is read
+
+    def compile(self, *, examples: bool = True) -> Compiled:
+        return library.compile_together(self.paths, examples=examples, edited=self.edited, within=self.within)
+
+
+class Rules:
+    """Packs that compile. Raises Failure if they do not. Whoever uses `game` holds the `lock`."""
+
+    def __init__(self, compiled: Compiled) -> None:
+        if compiled.game is None:
+            raise Failure(compiled.diagnostics)
+        self.compiled, self.game = compiled, compiled.game
+        self.about = compiled.own[-1].about if compiled.own else Pack(name="")
+        self.lock = RLock()  # the compiler and the runtime fill their caches as they go
+
+    @cached_property
+    def catalogue(self) -> Catalogue:
+        from ...compiler.cataloguing import catalogue_of  # few commands need it, and all must start quickly
+
+        with self.lock:
+            return catalogue_of(self.compiled)
+
+    def procedure(self, expression: str, given: tuple[tuple[str, str], ...] = ()) -> str:
+        """The key of the procedure for an expression or a sentence."""
+        with self.lock, failing():
+            return self.compiled.add(expression.strip(), given)
+
+    def game_apart(self) -> Game:
+        """Long work gets a runtime of its own, so that it keeps no game waiting."""
+        with self.lock:
+            return Game(self.game.program)
+
+
+def load(*paths: Path) -> Rules:
+    return Rules(Packs(paths).compile(examples=False))
+
+
+def locate(name: str) -> Path:
+    """Of a shipped pack, a file or a folder."""
+    try:
+        return library.locate(name)
+    except (library.UnknownPackError, OSError) as error:
+        raise BadRequestError(str(error)) from None

@@ -1,0 +1,128 @@
+"""Run the examples of packs, and compare what the packs do with their snapshots."""
+
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+
+from attrs import frozen
+
+from ..suites.coverage import Unreached, unreached
+from ..suites.snapshots import SnapshotFileError
+from ..suites.suite import Case, Suite, Verdict
+from .errors import Diagnostic, Failure, Json, diagnostic_json
+from .packs import Packs, Rules
+
+__all__ = ["Case", "SnapshotFileError", "Suite", "Verdict"]
+
+
+@frozen(kw_only=True)
+class TestRequest:
+    packs: Sequence[Packs]  # each of one path
+    only: str = ""
+    update: bool = False
+
+
+@frozen
+class Update:
+    """Snapshots for the front end to store. None drops one."""
+
+    suite: Suite
+    changes: Mapping[str, str | None]
+
+
+@frozen
+class TestResult:
+    errors: tuple[Diagnostic, ...]  # that kept a pack's tests from running
+    examples: tuple[Verdict, ...]
+    snapshots: tuple[Verdict, ...]
+    unreached: tuple[Unreached, ...]
+    updates: tuple[Update, ...]
+    notes: tuple[str, ...]
+
+    @property
+    def failed(self) -> int:
+        return sum(verdict.is_broken for verdict in self.examples)
+
+    def as_json(self) -> Json:
+        return {
+            "examples": list(map(_example_json, self.examples)),
+            "passed": len(self.examples) - self.failed,
+            "failed": self.failed,
+            "snapshots": [
+                {"name": verdict.case.name, "state": verdict.snapshot, "difference": verdict.difference}
+                for verdict in self.snapshots
+            ],
+            "unreached": [
+                {"kind": kind, "name": name, "file": place.file, "line": place.line}
+                for place, kind, name in self.unreached
+            ],
+            "diagnostics": list(map(diagnostic_json, self.errors)),
+            "notes": self.notes,
+        }
+
+
+def suite_of(packs: Packs) -> Suite:
+    """Raises Failure or SnapshotFileError."""
+    return Suite(packs.paths[0], Rules(packs.compile()).catalogue)
+
+
+def outdated_note(path: Path, flag: str) -> str:
+    return f"{path} is in format 1, which misses some changes. {flag} moves it on."
+
+
+def test(request: TestRequest, progress: Callable[[Verdict, bool], bool | None] | None = None) -> TestResult:
+    """`progress` hears of each test and whether it failed. Raises SnapshotFileError."""
+    errors, examples, snapshots, missed, updates, notes = [], [], [], [], [], []
+    is_stopped = False
+    for packs in request.packs:
+        try:
+            suite = suite_of(packs)
+        except Failure as failure:
+            errors += failure.diagnostics
+            continue
+        is_stored, verdicts = suite.stored.format is not None, []
+        for case in suite.cases():
+            if not is_stopped and request.only.casefold() in case.name.casefold():
+                verdicts.append(verdict := suite.run(case))
+                has_failed = verdict.is_broken or (verdict.differs and is_stored and not request.update)
+                is_stopped = bool(progress and progress(verdict, has_failed))
+        examples += [verdict for verdict in verdicts if verdict.outcome]
+        snapshots += [
+            verdict for verdict in verdicts if verdict.snapshot != "none" and (is_stored or request.update)
+        ]
+        changes = {verdict.case.name: verdict.text for verdict in verdicts if verdict.differs}
+        if request.update and (changes or suite.is_outdated):
+            updates.append(Update(suite, changes))
+        if suite.is_outdated:
+            path = suite.stored.path
+            notes.append(f"{path} is now in format 2." if request.update else outdated_note(path, "--update"))
+        elif changes and not is_stored and not request.update:
+            notes.append("There are no snapshots yet. --update records them.")
+        if not (request.only or is_stopped or any(verdict.is_broken for verdict in verdicts)):
+            missed += unreached(suite.catalogue, suite.reached)
+    return TestResult(
+        tuple(dict.fromkeys(errors)),
+        tuple(examples),
+        tuple(snapshots),
+        tuple(missed),
+        tuple(updates),
+        tuple(dict.fromkeys(notes)),
+    )
+
+
+def failure_of(verdict: Verdict) -> Failure | None:
+    """Of an example that is broken."""
+    return verdict.outcome and verdict.outcome.error and Failure.of(verdict.outcome.error)
+
+
+def _example_json(verdict: Verdict) -> Json:
+    example, outcome, failure = verdict.case.example, verdict.outcome, failure_of(verdict)
+    assert example and outcome
+    return {
+        "name": example.title,
+        "pack": example.pack,
+        "file": example.place.file,
+        "line": example.place.line,
+        "passed": not failure,
+        "log": outcome.log,
+        "diagnostics": failure.as_json()["diagnostics"] if failure else [],
+    }

@@ -1,0 +1,1 @@
+"""The tests of a pack: its examples, its snapshots, and what they leave unreached."""
