@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, assert_never
 
 from attrs import frozen
 
@@ -149,12 +149,19 @@ def _check(context: Context, with_examples: list[Unit], is_wanted: Callable[[s.N
         for number, node in enumerate(unit.declarations()):
             if not is_wanted(node):
                 continue
-            if isinstance(node, s.Hook | s.Modifier):
-                _guarded(context, node.span, _top_level, unit, number, node)
-            elif isinstance(node, s.Example) and unit in with_examples:
-                _guarded(context, node.span, examples.check_example, unit, node)
-            elif isinstance(node, s.Invariant) and unit in with_examples:
-                _guarded(context, node.span, invariants.check_own, unit, node)
+            match node:
+                case s.Hook() | s.Modifier():
+                    _guarded(context, node.span, _top_level, unit, number, node)
+                case s.Example() | s.Invariant() if unit not in with_examples:
+                    pass
+                case s.Example():
+                    _guarded(context, node.span, examples.check_example, unit, node)
+                case s.Invariant():
+                    _guarded(context, node.span, invariants.check_own, unit, node)
+                case s.Declaration() | s.Pack() | s.Uses():
+                    pass  # checked above as a symbol, or by the loader
+                case _:
+                    assert_never(node)
 
 
 def _top_level(context: Context, pack: Unit, number: int, node: s.Hook | s.Modifier) -> None:

@@ -50,7 +50,8 @@ FORMS = {
     "pack": ("pack", "pack tavern"),
 }
 
-PREFIXES = ("extend", "replace", *opening("visibility"))  # what follows one of these names the line
+# What follows one of these names the line.
+PREFIXES = ("extend", "replace", "remove", *opening("visibility"))
 _PLACES = {word: word for word in ("kind", "tag", "tree", "action", "table", "rule")} | {
     "event": "rule",
     "example": "rule",

@@ -142,9 +142,13 @@ class _Parser:
             readings = [kind for kind in self._readings(tokens, index) if kind in candidates]
             if len(readings) > 1:
                 readings = self._narrow(stack, readings, self._readings(tokens, index + 1))
-            if not readings or not self.automaton.after(stack, readings[0]):
+            if not readings:
                 raise _Stuck(index, self._expected(stack))
-            feed(Token(readings[0], token.text, token.key, token.span), False)
+            before = stack.copy()  # Lark may reduce before it finds that it cannot go on
+            try:
+                feed(Token(readings[0], token.text, token.key, token.span), False)
+            except UnexpectedToken:
+                raise _Stuck(index, self._expected(before)) from None
         try:
             return feed(tokens[-1], True)
         except UnexpectedToken:
