@@ -175,7 +175,7 @@ class _Builder:
 
 
 def _first_value(scope: Scope, field: s.Field, type: Type) -> Expr:
-    if field.low or field.high or field.keys or not field.default or len(field.default) > 1:
+    if field.low or field.high or field.keys or field.default is None or len(field.default) != 1:
         help = "as in `turns: number = 0` or `acted: list of creature = []`"
         scope.error(
             "wrong-values", "A tally has a type and one starting value, and no more", field.span, help
