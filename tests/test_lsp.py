@@ -170,6 +170,7 @@ def test_a_warning_can_be_allowed(editor):
         ("tag a\n  ◆ b: on ", {"hit", "gain", "apply", "renew", "expire", "overcome", "end"}),
         ('tag a\n  ◆ b: on hit, say "🎲 {target.', {"hp"}),
         ("creature imp\n  ", {"hp", "reads", "has", "on", "before", "modify"}),
+        ("private creature imp\n  ", {"hp", "reads", "has", "on", "before", "modify"}),
         ("extend tree ", {"footing"}),
         ('rule a\n  say "the ', set()),
     ],

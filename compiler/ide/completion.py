@@ -5,9 +5,13 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
+from ...grammar.keywords import opening
+from ...grammar.messages import PREFIXES
 from ...grammar.source import LOOKALIKES, fold
 from ...runtime.model import OWN_MOMENTS
 from .. import library
+from ..bodies.names import CONSTANTS
+from ..bodies.sentences import VERBS
 from ..loading.packs import Unit
 from ..naming.shapes import HOLDING, fields_below, fields_of, kind_of, parameters_of, settings_of, shape_of
 from ..naming.symbols import Symbol, among
@@ -15,43 +19,10 @@ from ..types import THING, TRUTH, WRITTEN, Kind, ListOf, Type
 from .workspace import Analysis
 
 _WORD = r"[^\W\d][\w'-]*"
-_TOP = (
-    "pack",
-    "uses",
-    "extend",
-    "replace",
-    "names",
-    "kind",
-    "tree",
-    "table",
-    "rule",
-    "event",
-    "stat",
-    "example",
-    "on",
-    "before",
-    "modify",
-)
-_STATEMENTS = (
-    "let",
-    "set",
-    "change",
-    "if",
-    "else",
-    "while",
-    "repeat",
-    "for each",
-    "choose",
-    "say",
-    "result",
-    "signal",
-    "stop",
-    "refuse",
-    "quietly",
-    "expire",
-)
-_VALUES = ("roll", "new", "every", "any", "not", "none", "true", "false", "count of")
-_CLAUSES = ("on", "before", "modify")
+_PREFIX = f"(?:{'|'.join(word for word in PREFIXES if word != 'remove')}) "
+_STATEMENTS = tuple(word for word in (*opening("statement"), "else", *VERBS) if word != "expect")
+_VALUES = (*opening("expr"), *CONSTANTS, "count of")
+_CLAUSES = opening("clause")
 _BUILT_IN_KINDS = {
     r"(?:>|»)": "condition",
     "until|lasts:": "duration",
@@ -99,7 +70,7 @@ class _Place:
                 (self.above if width < depth else self.siblings).append(fold(other.strip()))
                 if not (depth := width):
                     break
-        heading = re.sub("^(extend|replace) ", "", self.above[-1]).split() if self.above else []
+        heading = re.sub(rf"^{_PREFIX}(?=\S+ [^(])", "", self.above[-1]).split() if self.above else []
         self.word, name = [*heading, "", ""][:2]
         self.owner = self._find(
             re.sub(r"[(:].*", "", name), "thing", "kind", "rule", "event", "stat", "table", "tree"
@@ -167,11 +138,8 @@ class _Place:
         )
         if owner := re.search(rf"({_WORD}(?:\.{_WORD})*)\.$", text):
             return self._fields(owner[1].split("."))
-        if self.is_top and text in ("", "extend ", "replace "):
-            return [
-                *_keywords(_TOP[_TOP.index("names") : _TOP.index("example")] if text else _TOP),
-                *self._declared("kind"),
-            ]
+        if self.is_top and re.fullmatch(f"(?:{_PREFIX})?", text):
+            return [*_keywords(opening("named" if text else "declaration")), *self._declared("kind")]
         if self.is_top and text.startswith("uses "):
             return [Suggestion(name, "pack") for name in library.shipped()]
         if self.is_top and (changed := re.fullmatch(rf"(?:extend|replace) ({_WORD}) ", text)):
@@ -192,7 +160,7 @@ class _Place:
         if last == "modify ":
             return self._declared("stat")
         if re.fullmatch(rf"modify {_WORD} ", last):
-            return _keywords(("by", "times", "divided by", "to", "to at least", "to at most", "as", "of"))
+            return _keywords((*opening("operation"), *opening("whose")))
         for pattern, kind in _BUILT_IN_KINDS.items():
             if re.search(
                 rf"^(?:{pattern}) *$" if kind == "condition" else rf"\b(?:{pattern}) $",
