@@ -100,3 +100,107 @@ def test_one_pack_that_uses_none(command):
 )
 def test_order_repeats_and_amounts_all_count(changed, old, new, said):
     assert [one["text"] for one in changed(old, new, "--json")["changes"]] == [said]
+
+
+NESTED = """
+kind creature
+  hp: number = 20
+event hit (attacker: creature, target: creature)
+tag cruel
+  ◆ twist: on hit
+    if target.hp > 10
+      change target.hp by -1
+      change target.hp by -2
+      change target.hp by -3
+  ◆ mock: on hit, say "Ha!"
+"""
+
+
+def test_it_shows_the_nesting(write, command):
+    write("v1.rules", NESTED)
+    write("v2.rules", NESTED.replace("      change target.hp by -3", "    change target.hp by -3"))
+    assert command("diff", "v1.rules", "v2.rules").stdout.splitlines() == [
+        "Changed",
+        "  tag cruel: twist",
+        "      on hit",
+        "        if target.hp > 10",
+        "          …",
+        "          change target.hp by -2",
+        "    -     change target.hp by -3",
+        "    +   change target.hp by -3",
+    ]
+    assert "\n    ```diff\n      on hit\n" in command("diff", "v1.rules", "v2.rules", "--markdown").stdout
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "said"),
+    [
+        (
+            "stat s (n: number) = n",
+            "stat s (n: number) = n + 1",
+            "stat s: stat s (n: number) = n → stat s (n: number) = n + 1",
+        ),
+        (
+            "event e (n: number = 1)",
+            "event e (n: number = 2)",
+            "event e: event e (n: number = 1) → event e (n: number = 2)",
+        ),
+        ("kind a\nkind b", "kind a\nkind b is a", "kind b: nothing → kind b is a"),
+        (
+            "kind a\n  n: number to 3 = 1",
+            "kind a\n  n: number to 4 = 1",
+            "kind a: n: number to 3 = 1 → number to 4 = 1",
+        ),
+        (
+            "event e\nduration u\n  on e, expire",
+            "event e\nduration u\n  on e, stop",
+            "duration u: on e, expire → on e, stop",
+        ),
+        ("rule r\n  stop", "private rule r\n  stop", "rule r\n+ private rule r\n  stop"),
+        (
+            'rule r\n  choose\n    "A?"\n    x',
+            'rule r\n  choose\n    "B?"\n    x',
+            'rule r\n  choose\n-   "A?"\n+   "B?"\n    x',
+        ),
+        ('rule r\n  say "{1}"', 'rule r\n  say "\\{1\\}"', 'rule r: say "{1}" → say "\\{1\\}"'),
+        ("tag t\n  ◆ a\n  ◆ b", "tag t\n  ◆ b\n  ◆ a", "tag t: order of the options: a, b → b, a"),
+        (
+            'condition c\n  on apply, say "1"\n  on apply, say "2"',
+            'condition c\n  on apply, say "2"\n  on apply, say "1"',
+            'condition c\n+ on apply, say "2"\n  on apply, say "1"\n- on apply, say "2"',
+        ),
+        (
+            "kind k\n  a: number = 2\n  b: number\nk x\n  b: 2",
+            "kind k\n  a: number = 2\n  b: number\nk x\n  b: a",
+            "k x: b: 2 → a",
+        ),
+    ],
+)
+def test_every_sort_of_declaration_counts(write, command, old, new, said):
+    changes = command("diff", write("v1.rules", old), write("v2.rules", new), "--json")["changes"]
+    assert [change["text"] for change in changes] == [said]
+
+
+def test_rows_that_swap_their_results_keep_their_odds_and_still_count(write, command):
+    old, new = (f"table t\n  roll: d2\n  1: {first}\n  2: {second}" for first, second in ((5, 6), (6, 5)))
+    changes = command("diff", write("v1.rules", old), write("v2.rules", new), "--json")["changes"]
+    assert [change["text"] for change in changes] == ["table t: 1: 5 → 6", "table t: 2: 6 → 5"]
+
+
+def test_the_same_text_in_another_pack_can_play_differently(write, command):
+    write(
+        "base.rules", 'rule bonus\n  result 1\nrule total\n  result bonus\ncondition c\n  on apply, say "!"'
+    )
+    write("v1.rules", own := 'uses "base.rules"\nrule bonus\n  result 2\n')
+    write("v2.rules", own + 'replace rule total\n  result bonus\nreplace condition c\n  on apply, say "!"')
+    assert [change["text"] for change in command("diff", "v1.rules", "v2.rules", "--json")["changes"]] == [
+        "condition c: the pack whose turn its hooks take: base → v2",
+        "rule total: which `bonus` it means: that of base → that of v2",
+    ]
+
+
+def test_an_answer_that_neither_version_offers_is_a_warning(changed):
+    assert (
+        "`dase` was never used"
+        in changed("is 31", "is 31", "--odds", "punch(brawler, ogre)", "--prefer", "dase").stderr
+    )

@@ -137,6 +137,48 @@ def test_an_unreadable_file_is_left_alone(edit, write, command, damage, said):
     assert SNAPSHOTS.read_bytes() == damaged
 
 
+@pytest.fixture
+def released(write):
+    """The tavern with the snapshots that the first release recorded, in format 1."""
+    packs = Path(__file__).parent / "releases/1/packs"
+    write(SNAPSHOTS, (packs / "__snapshots__/tavern.ambr").read_bytes())
+    return write("game.rules", (packs / "tavern.rules").read_bytes())
+
+
+def differing(tested):
+    return [snapshot["name"] for snapshot in tested["snapshots"] if snapshot["state"] != "same"]
+
+
+def test_format_1_passes_untouched_with_a_note_until_it_is_moved_on(released, command):
+    before = SNAPSHOTS.read_bytes()
+    assert "is in format 1" in command("test").stderr
+    assert SNAPSHOTS.read_bytes() == before
+    assert "is now in format 2" in command("test", "--update").stderr
+    tested = command("test", "--json")
+    assert (tested["notes"], differing(tested)) == ([], [])
+    assert {"rule punch", "kind creature", "tag rowdy"} <= {
+        snapshot["name"] for snapshot in tested["snapshots"]
+    }
+
+
+def test_moving_on_accepts_no_change_that_was_not_picked(released, command):
+    released.write_text(released.read_text("utf-8").replace("◆◆ daze", "◆ daze"), "utf-8")
+    assert differing(command("test", "--json", status=1)) == ["tag rowdy"]
+    command("test", "--update", "--only", "table")
+    assert b"rulebrew snapshots 2" in SNAPSHOTS.read_bytes()
+    assert differing(command("test", "--json", status=1)) == ["tag rowdy"]
+
+
+def test_a_homebrews_snapshots_hold_only_its_own_lines(write, command):
+    write("base/tavern.rules", TAVERN)
+    write("mod/mod.rules", 'uses "../base/tavern.rules"\nextend tag rowdy\n  ◆ grin: on hit, say "Grr"\n')
+    command("test", "mod", "--update")
+    write("base/tavern.rules", TAVERN.replace("◆◆ daze", "◆ daze"))
+    command("test", "mod")
+    write("mod/mod.rules", Path("mod/mod.rules").read_text("utf-8") + "  remove daze\n")
+    assert differing(command("test", "mod", "--json", status=1)) == ["tag rowdy"]
+
+
 def test_pinned_odds_start_from_the_game_as_it_stands(write, command):
     write(
         "game.rules", TAVERN + 'example "pins"\n  give dazed to brawler\n  odds: punch(brawler, ogre), d4\n'

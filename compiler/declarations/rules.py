@@ -72,18 +72,7 @@ def check_defaults(context: Context, symbol: Symbol) -> None:
 
 
 def _declare(context: Context, symbol: Symbol, result: Type) -> None:
-    parameters = tuple(
-        model.Parameter(
-            parameter.node.name.text,
-            str(parameter.type),
-            parameter.node.word and parameter.node.word.text,
-            parameter.node.default and parameter.node.default.span.text,
-        )
-        for parameter in parameters_of(context, symbol)
-    )
-    context.declarations[symbol.key] = model.Rule(
-        **symbol.heading(), parameters=parameters, result=None if result is NOTHING else str(result)
-    )
+    context.declarations[symbol.key] = model.Rule(**symbol.heading(), has_result=result is not NOTHING)
 
 
 def _stat(scope: Scope, symbol: Symbol) -> Type:

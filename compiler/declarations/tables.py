@@ -80,15 +80,9 @@ class _Table:
         scope.context.declarations[self.symbol.key] = model.Table(
             **self.symbol.heading(),
             dice=self.dice,
-            columns=tuple(node.span.text for node in header.values) if header else (),
             column_keys=tuple(key for keys in column_keys for key in keys),
             is_rolled="roll" in self.settings,
-            rows=tuple(
-                model.Row(
-                    covered, tuple(cell.span.text for cell in row.values or row.body), place_of(row.span)
-                )
-                for _, row, covered in rows
-            ),
+            rows=tuple(model.Row(covered, place_of(row.span)) for _, row, covered in rows),
         )
         return type
 

@@ -29,9 +29,7 @@ _CLASSES: dict[str, type[model.Blueprint]] = {
 
 def check_names(context: Context, symbol: Symbol) -> None:
     members = symbol.members.values()
-    context.declarations[symbol.key] = model.Vocabulary(
-        **symbol.heading(), entries=tuple(member.name.text for member in members)
-    )
+    context.declarations[symbol.key] = model.Declaration(**symbol.heading())
     for index, member in enumerate(members):
         context.blueprints[member.key] = model.Blueprint(
             **member.heading(), kinds=(symbol.key, THING.key), index=index
@@ -57,11 +55,6 @@ def check_thing(context: Context, symbol: Symbol) -> None:
         more |= holding.settings(context, lambda name: trees.setting_for(context, symbol, name))
     elif cls is model.Tag:
         more["options"] = tags.options(context, symbol)
-    elif cls is model.Action:
-        more["lines"] = tuple(
-            model.ActionLine(line.effect.span.text, line.enhances, line.repeats)
-            for line in fields.action_lines(symbol)
-        )
     for name in ("held-by", "given-by"):
         kind = named_kind(context, shape.setting(name))
         if issubclass(cls, model.Trait) and isinstance(kind, Kind) and kind != THING:
@@ -79,8 +72,7 @@ def check_thing(context: Context, symbol: Symbol) -> None:
         **more,
     )
     if symbol.category == "kind":
-        entries = tuple(f"{field.name.text}: {field.type}" for field in shape.fields.values())
-        context.declarations[symbol.key] = model.Vocabulary(**symbol.heading(), entries=entries)
+        context.declarations[symbol.key] = model.Declaration(**symbol.heading())
 
 
 def _check_lines(context: Context, symbol: Symbol, kind: Kind) -> None:

@@ -8,7 +8,6 @@ from typing import Any, NamedTuple
 from attrs import Factory, define
 
 from ...grammar import syntax as s
-from ...grammar.layout import last_line_under
 from ...grammar.source import Span
 from ...grammar.spelling import Fix
 from ...runtime.model import BUILT_IN
@@ -80,7 +79,6 @@ class Symbol:
             "pack": self.pack.name,
             "description": " ".join(filter(None, descriptions)),
             "place": place_of(self.node.span if self.parts else self.name.span),
-            "source": tuple(_text_of(node.span) for _, node in self.parts),
         }
 
 
@@ -340,11 +338,6 @@ _USES = {
     "names": "name one of its members, or write `every NAME`",
     "stat": "read it with `NAME(…)`, or change it with `modify NAME by …`",
 }
-
-
-def _text_of(heading: Span) -> str:
-    lines = heading.source.lines[heading.line - 1 : last_line_under(heading.source, heading.line)]
-    return "\n".join(line.rstrip() for line in lines)
 
 
 def _category(node: s.Declaration) -> str:

@@ -68,7 +68,7 @@ def table_blocks(catalogue: Catalogue, table: Entry) -> Iterator[Block]:
     yield Grid(header, tuple(cells for _, cells in sorted(rows, key=lambda one: one[0])))
 
 
-def _cell(voice: Voice, node: s.AnyNode) -> str:
+def _cell(voice: Voice, node: s.Expression) -> str:
     if isinstance(node, s.Text):
         return capital(plain_text(node) or voice.narration(node))
     return voice.value(node) if isinstance(node, s.Dice | s.Chain) else capital(voice.value(node))

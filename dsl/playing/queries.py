@@ -186,7 +186,7 @@ def _rules_with_results(session: Session) -> list[tuple[int, str]]:
     return [
         (depth, one.name)
         for depth, one in enumerate(declared)
-        if isinstance(one, model.Rule) and one.result and one.pack != model.BUILT_IN and depth > 1
+        if isinstance(one, model.Rule) and one.has_result and one.pack != model.BUILT_IN and depth > 1
     ]
 
 

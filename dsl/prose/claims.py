@@ -29,7 +29,7 @@ _COMPARISONS = {
 }
 
 
-def claim(voice: Voice, node: s.AnyNode, holds: bool = True) -> str:
+def claim(voice: Voice, node: s.Expression, holds: bool = True) -> str:
     """A test, as a clause with a verb."""
     match node:
         case s.Prefix(operator="not" | "(" as operator):

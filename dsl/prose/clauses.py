@@ -70,8 +70,8 @@ def clause(voice: Voice, node: s.Hook | s.Modifier) -> str:
 
 
 def _with_fillings(
-    voice: Voice, heard: Entry | None, guard: s.AnyNode | None, terms: dict[str, str]
-) -> list[s.AnyNode]:
+    voice: Voice, heard: Entry | None, guard: s.Expression | None, terms: dict[str, str]
+) -> list[s.Expression]:
     """The tests of an `if`, less those that only fill a slot of the phrase, which go into `terms`.
 
     So `can-target … if target is source` reads "cannot target the source".
@@ -203,7 +203,7 @@ def option_wording(catalogue: Catalogue, option: Option) -> str:
     return " ".join(map(sentence, said + ["it can be bought more than once"] * node.repeatable))
 
 
-def _lines(voice: Voice, lines: Sequence[s.AnyNode]) -> list[str]:
+def _lines(voice: Voice, lines: Sequence[s.Line]) -> list[str]:
     bare = [line for line in lines if not isinstance(line, s.Hook | s.Modifier | s.Option)]
     clauses = [clause(voice, line) for line in lines if isinstance(line, s.Hook | s.Modifier)]
     return [statements.orders(voice, bare)] * bool(bare) + clauses

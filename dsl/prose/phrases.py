@@ -29,9 +29,9 @@ if TYPE_CHECKING:
     from .values import Voice
 
 
-def given(voice: Voice, entry: Entry, arguments: Sequence[s.AnyNode]) -> dict[str, s.AnyNode]:
+def given(voice: Voice, entry: Entry, arguments: Sequence[s.Expression]) -> dict[str, s.Expression]:
     """The value written for each parameter."""
-    found: dict[str, s.AnyNode] = {}
+    found: dict[str, s.Expression] = {}
     for node in arguments:
         free = [one.node for one in entry.parameters if one.name not in found]
         if isinstance(node, s.Argument):
@@ -41,7 +41,7 @@ def given(voice: Voice, entry: Entry, arguments: Sequence[s.AnyNode]) -> dict[st
     return found
 
 
-def use(voice: Voice, entry: Entry, arguments: Sequence[s.AnyNode], *, is_sentence: bool = False) -> str:
+def use(voice: Voice, entry: Entry, arguments: Sequence[s.Expression], *, is_sentence: bool = False) -> str:
     stated = {name: node for name, node in given(voice, entry, arguments).items() if written(node) != "none"}
     return worded(
         voice,

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from typing import assert_never
 
 from attrs import evolve
 
@@ -16,7 +17,7 @@ from .words import joined, spaced, without_links
 _BARE = {"stop": "nothing more happens", "cancel": "it does not happen", "expire": "this ends"}
 
 
-def orders(voice: Voice, lines: Sequence[s.AnyNode]) -> str:
+def orders(voice: Voice, lines: Sequence[s.Line]) -> str:
     """A name that `let` gives to a short calculation is replaced by that calculation."""
     said: list[str] = []
     for at, line in enumerate(lines):
@@ -27,13 +28,13 @@ def orders(voice: Voice, lines: Sequence[s.AnyNode]) -> str:
             and len(without_links(value := voice.value(line.value))) < 40
         ):
             voice = evolve(voice, terms={**voice.terms, line.name.key: value})
-        elif not isinstance(line, s.Property) and not (isinstance(line, s.Say) and len(lines) > 1):
+        elif isinstance(line, s.Statement) and not (isinstance(line, s.Say) and len(lines) > 1):
             said.append(order(voice, line))
     is_long = any("," in without_links(one) or " and " in one for one in said)
     return "; then ".join(said) if is_long else joined(said) if said else "nothing happens"
 
 
-def _stays_true(let: s.Let, later: Sequence[s.AnyNode]) -> bool:
+def _stays_true(let: s.Let, later: Sequence[s.Line]) -> bool:
     """Whether the calculation would still give the name's value at each use of the name."""
     parts = {let.name.key, *map(written, walk([let.value]))}
     if any(isinstance(one, s.Assign) and written(one.target) in parts for one in walk(later)):
@@ -45,7 +46,7 @@ def _stays_true(let: s.Let, later: Sequence[s.AnyNode]) -> bool:
     )
 
 
-def order(voice: Voice, node: s.AnyNode) -> str:
+def order(voice: Voice, node: s.Statement) -> str:
     match node:
         case s.Sentence():
             return _sentence(voice, node)
@@ -105,10 +106,13 @@ def order(voice: Voice, node: s.AnyNode) -> str:
                 if voice.value(node).startswith("a roll")
                 else f"roll {voice.value(node)}"
             )
-    return written(node)
+        case s.Expect() | s.Broken():
+            return written(node)
+        case _:
+            assert_never(node)
 
 
-def until(voice: Voice, duration: s.AnyNode) -> str:
+def until(voice: Voice, duration: s.Expression) -> str:
     """A duration's `reads` line stands for the whole of "until …"."""
     entry = voice.meaning(duration.callee if isinstance(duration, s.Call) else duration)
     if isinstance(duration, s.Conditional):

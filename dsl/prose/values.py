@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Mapping
+from typing import assert_never
 
 from attrs import Factory, frozen
 
@@ -50,7 +51,7 @@ class Voice:
     catalogue: Catalogue
     terms: Mapping[str, str] = Factory(dict)
 
-    def meaning(self, node: s.AnyNode) -> Entry | None:
+    def meaning(self, node: s.Expression) -> Entry | None:
         return self.catalogue.meaning(node)
 
     def noun(self, name: str, declared_at: Span | None = None) -> str:
@@ -65,7 +66,7 @@ class Voice:
             return f"{type} {name}" if type == "number" and name != "who" else spaced(name)
         return "one" if type == "thing" else spaced(type)
 
-    def value(self, node: s.AnyNode) -> str:
+    def value(self, node: s.Expression) -> str:
         if isinstance(node, s.Name | s.Member | s.Ref) and (entry := self.meaning(node)):
             return (
                 phrases.use(self, entry, ())
@@ -132,9 +133,12 @@ class Voice:
                 return f"{self.value(node.giving)} for {each}" if node.giving else each
             case s.Chain() | s.Compare() | s.Has() | s.Query():
                 return f"whether {claims.claim(self, node)}"
-        return written(node)
+            case s.Ref() | s.Number() | s.Decimal() | s.Dice() | s.Band():
+                return written(node)
+            case _:
+                assert_never(node)
 
-    def is_list(self, node: s.AnyNode) -> bool:
+    def is_list(self, node: s.Expression) -> bool:
         if isinstance(node, s.Chain | s.List):
             return isinstance(node, s.List) or any(map(self.is_list, node.operands))
         entry = self.meaning(node.callee if isinstance(node, s.Call) else node)
@@ -218,7 +222,7 @@ class Voice:
         is_trait = entry.is_a("trait")
         return is_plain and (entry.word == "condition" or (is_participle and is_trait))
 
-    def reads(self, entry: Entry) -> s.AnyNode | None:
+    def reads(self, entry: Entry) -> s.Expression | None:
         setting = entry.setting("reads") if entry.category in ("thing", "kind") else None
         return setting and setting.values[0]
 

@@ -8,7 +8,6 @@ from .declarations import (
     MOMENTS,
     OWN_MOMENTS,
     Action,
-    ActionLine,
     Band,
     Blueprint,
     Clause,
@@ -25,7 +24,6 @@ from .declarations import (
     Obstacle,
     Option,
     Pack,
-    Parameter,
     Program,
     Row,
     Rule,
@@ -33,7 +31,6 @@ from .declarations import (
     Tag,
     Trait,
     TreeNode,
-    Vocabulary,
 )
 
 __all__ = [
@@ -44,7 +41,6 @@ __all__ = [
     "MOMENTS",
     "OWN_MOMENTS",
     "Action",
-    "ActionLine",
     "Band",
     "Blueprint",
     "Clause",
@@ -61,7 +57,6 @@ __all__ = [
     "Obstacle",
     "Option",
     "Pack",
-    "Parameter",
     "Program",
     "Row",
     "Rule",
@@ -69,5 +64,4 @@ __all__ = [
     "Tag",
     "Trait",
     "TreeNode",
-    "Vocabulary",
 ]

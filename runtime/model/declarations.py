@@ -28,7 +28,6 @@ class Declaration:
     pack: str
     description: str
     place: Place
-    source: tuple[str, ...] = ()  # its text, and that of each `extend` of it
 
 
 @frozen(kw_only=True, eq=False)
@@ -133,16 +132,9 @@ class Tag(Blueprint):
     options: tuple[Option, ...]
 
 
-@frozen
-class ActionLine:
-    effect: str
-    enhances: bool
-    repeats: bool
-
-
 @frozen(kw_only=True, eq=False)
 class Action(Blueprint):
-    lines: tuple[ActionLine, ...]
+    """Its lines are in its field `lines`."""
 
 
 @frozen
@@ -183,7 +175,6 @@ Key = Band | str | bool  # a str is the key of a thing
 @frozen
 class Row:
     keys: tuple[Key, ...]
-    cells: tuple[str, ...]  # as written
     place: Place = field(eq=False)
 
 
@@ -191,32 +182,15 @@ class Row:
 class Table(Declaration):
     is_rolled: bool
     dice: Dice | None  # None for a lookup table, and for dice that are worked out in play
-    columns: tuple[str, ...]
     column_keys: tuple[Key, ...]  # if a second key picks the column
     rows: tuple[Row, ...]
-
-
-@frozen
-class Parameter:
-    name: str
-    type: str
-    word: str | None
-    default: str | None
 
 
 @frozen(kw_only=True, eq=False)
 class Rule(Declaration):
     """A rule, an event or a stat. The procedure under its key is its body, or a stat's base."""
 
-    parameters: tuple[Parameter, ...]
-    result: str | None
-
-
-@frozen(kw_only=True, eq=False)
-class Vocabulary(Declaration):
-    """A kind with its fields, or a set of names with its members."""
-
-    entries: tuple[str, ...]
+    has_result: bool
 
 
 @frozen(kw_only=True, eq=False)

@@ -1,0 +1,14 @@
+"""Whenever an edit changes the compiled program, `diff` and the snapshots say so. For layout, they say nothing."""
+
+from collections import Counter
+
+import pytest
+from edits.edits import EDITS, Pack, change_layout
+
+
+@pytest.mark.parametrize(("name", "count"), [("orcus", 1), ("orr", 2), ("complex-challenges", 6)])
+def test_seeded_edits(name, count):
+    pack = Pack(name)
+    tallies = {edit: pack.tally(edit, count) for edit in EDITS}
+    assert tallies.pop(change_layout) == {False: count}
+    assert sum(tallies.values(), Counter())[True] >= 3 * count
