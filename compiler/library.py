@@ -60,8 +60,10 @@ def packs_in(path: Path) -> list[Path]:
     """A folder with `.rules` files of its own is one pack. Any other holds the packs in its folders."""
     if not path.is_dir() or holds_rules(path):
         return [path]
-    inside = sorted(one for one in path.iterdir() if not one.name.startswith("."))
-    folders = [one for one in inside if one.is_dir() and not one.is_symlink() and any(rules_files(one))]
+    inside = sorted(child for child in path.iterdir() if not child.name.startswith("."))
+    folders = [
+        child for child in inside if child.is_dir() and not child.is_symlink() and any(rules_files(child))
+    ]
     return [pack for folder in folders for pack in packs_in(folder)] or [path]
 
 

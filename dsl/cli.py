@@ -55,7 +55,7 @@ class _Group(click.Group):
         if name not in _COMMANDS:
             return None
         module = import_module(f".commands.{_MODULES.get(name, name)}", __package__)
-        return next(one for one in vars(module).values() if isinstance(one, click.Command))
+        return next(member for member in vars(module).values() if isinstance(member, click.Command))
 
     def resolve_command(self, ctx: click.Context, args: list[str]) -> Any:
         is_unknown = args[0].lower() not in _COMMANDS and not ctx.resilient_parsing

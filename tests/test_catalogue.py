@@ -70,6 +70,7 @@ def test_an_entry_says_what_all_its_parts_say_together(write):
         "shove",
         "trip",
         "daze",
+        "aim",
     ]
     (hook,) = catalogue.entries["tavern.burning"].lines
     assert catalogue.meaning(hook.event).key == "tavern.turn-end"

@@ -54,7 +54,9 @@ def suggestions(
     if is_in_text or "#" in bare or not units:
         return len(before) + 1, []
     place = _Place(analysis, units[0], lines[: line - 1], fold(bare.rpartition("{")[2].lstrip('"')), before)
-    return len(before) + 1, list({one.text: one for one in reversed([*place.suggestions()])}.values())[::-1]
+    return len(before) + 1, list(
+        {suggestion.text: suggestion for suggestion in reversed([*place.suggestions()])}.values()
+    )[::-1]
 
 
 class _Place:
@@ -82,10 +84,12 @@ class _Place:
     def _declared(self, *categories: str, kind: Type | None = None) -> Iterator[Suggestion]:
         symbols = self.context.symbols
         for name in symbols.by_name:
-            for one in symbols.candidates(self.pack, name, among(*categories)):
-                is_offered = one.visibility == "public" or one.pack is self.pack
-                if is_offered and (not isinstance(kind, Kind) or kind_of(self.context, one).isa(kind)):
-                    yield Suggestion(one.name.text, one.word, one.node.block.description if one.parts else "")
+            for symbol in symbols.candidates(self.pack, name, among(*categories)):
+                is_offered = symbol.visibility == "public" or symbol.pack is self.pack
+                if is_offered and (not isinstance(kind, Kind) or kind_of(self.context, symbol).isa(kind)):
+                    yield Suggestion(
+                        symbol.name.text, symbol.word, symbol.node.block.description if symbol.parts else ""
+                    )
 
     def _built_in(self, name: str) -> Kind:
         return kind_of(self.context, self.context.symbols.built_in(name))
@@ -98,7 +102,7 @@ class _Place:
             for name in re.findall(rf"\b(?:on|before|modify) ({_WORD})", line)
         )
         for symbol in filter(None, [*heard, self.owner]):
-            found |= {one.name: one.type for one in parameters_of(self.context, symbol)}
+            found |= {parameter.name: parameter.type for parameter in parameters_of(self.context, symbol)}
         if self.owner and self.owner.category in ("thing", "kind"):
             found |= {"holder": THING, "source": THING, "this": kind_of(self.context, self.owner)}
             found |= {name: field.type for name, field in shape_of(self.context, self.owner).fields.items()}
@@ -144,9 +148,11 @@ class _Place:
             return [Suggestion(name, "pack") for name in library.shipped()]
         if self.is_top and (changed := re.fullmatch(rf"(?:extend|replace) ({_WORD}) ", text)):
             return [
-                one
-                for one in self._declared("thing", "kind", "names", "tree", "table", "rule", "stat", "event")
-                if one.sort == changed[1]
+                suggestion
+                for suggestion in self._declared(
+                    "thing", "kind", "names", "tree", "table", "rule", "stat", "event"
+                )
+                if suggestion.sort == changed[1]
             ]
         if text.endswith(": ") and text[:-2] in HOLDING and text[:-2] not in self._locals():
             return _keywords(HOLDING[text[:-2]])
@@ -180,9 +186,9 @@ class _Place:
         if shape and len(self.above) == 1:
             if not text:
                 fields = [
-                    Suggestion(f"{name}: ", "field", str(one.type))
-                    for name, one in shape.fields.items()
-                    if not one.is_parameter
+                    Suggestion(f"{name}: ", "field", str(field.type))
+                    for name, field in shape.fields.items()
+                    if not field.is_parameter
                 ]
                 effects = (
                     self._declared("thing", kind=self._built_in("effect"))
@@ -196,12 +202,16 @@ class _Place:
                     *_keywords(("◆ ", "cost ") if self.word == "tag" else _CLAUSES),
                 ]
             if (setting := re.match(rf"({_WORD}):", text)) and (field := shape.fields.get(setting[1])):
-                return (one for one in self._values(field.keys or field.type) if one.sort != "local")
+                return (
+                    suggestion
+                    for suggestion in self._values(field.keys or field.type)
+                    if suggestion.sort != "local"
+                )
         if not last.strip():
             starts = (
                 (*_CLAUSES, "instead")
                 if self.word == "tag" and "," not in text
-                else ("expect",) * (self.word == "example")
+                else (("expect",) if self.word == "example" else ())
             )
             return [*_keywords(starts), *self._declared("rule"), *_keywords(_STATEMENTS)]
         verb, *words = last.split()
@@ -209,16 +219,18 @@ class _Place:
             return self._values(None)
         parameters = parameters_of(self.context, rule)
         waiting = [
-            one for one in parameters if not words or (one.node.word and one.node.word.key == words[-1])
+            parameter
+            for parameter in parameters
+            if not words or (parameter.node.word and parameter.node.word.key == words[-1])
         ]
         if waiting:
             return self._values(waiting[0].type)
         if not re.search(r"[\w)\]] $", last) or words[-1] in _VALUES:
             return self._values(None)
         return [
-            Suggestion(word.text, "keyword", f"{one.name}: {one.type}")
-            for one in parameters
-            if (word := one.node.word) and word.key not in words
+            Suggestion(word.text, "keyword", f"{parameter.name}: {parameter.type}")
+            for parameter in parameters
+            if (word := parameter.node.word) and word.key not in words
         ]
 
     def _fields(self, path: list[str]) -> Iterator[Suggestion]:

@@ -30,9 +30,11 @@ def edit_for(diagnostic: Diagnostic) -> Edit | None:
     marked = place.text[place.column - 1 : place.end_column - 1]
     if mend.old is None:
         is_word = mend.new[:1].isalpha()  # `a==b` has no spaces for `is` to stand between
-        before = " " * (is_word and place.text[place.column - 2 : place.column - 1].isalnum())
-        after = " " * (
-            is_word and not marked[-1:].isalnum() and place.text[place.end_column - 1 :][:1] not in " ,)"
+        before = " " if is_word and place.text[place.column - 2 : place.column - 1].isalnum() else ""
+        after = (
+            " "
+            if is_word and not marked[-1:].isalnum() and place.text[place.end_column - 1 :][:1] not in " ,)"
+            else ""
         )
         return Edit(place, before + mend.new + after)
     word = marked.rpartition(".")[2]
@@ -74,7 +76,7 @@ def fixed(pack: Path) -> tuple[dict[Path, str], list[Edit]]:
                 trial[path] = applied(text, (edit for edit in edits.values() if edit.place.file == name))
         after = library.compile_together([pack], edited=trial)
         # A mend that leaves an error on its own spot was not the right one.
-        spots = {one.place[:3] for one in after.diagnostics if one.place}
+        spots = {diagnostic.place[:3] for diagnostic in after.diagnostics if diagnostic.place}
         if wrong := {edit for edit in edits.values() if edit.place[:3] in spots}:
             failed |= wrong
         else:

@@ -37,7 +37,7 @@ def links(context: Context) -> dict[Span, Span]:
             declared.text
         ):  # in `every creature where creature…`, the name is the kind's
             found[span] = found.setdefault(declared, declared)
-    for unit in (one for one in context.units if not one.is_shipped):
+    for unit in (unit for unit in context.units if not unit.is_shipped):
         for node in walk(unit.declarations()):
             if isinstance(node, s.Field | s.Parameter | s.Let | s.Option):
                 found.setdefault(node.name.span, node.name.span)
@@ -50,15 +50,15 @@ def _answers(context: Context, line: s.Property) -> dict[Span, Span]:
     """An example's answers are matched by name as it runs. Here, one links to the only thing of its name."""
     named = _answerable(context)
     return {
-        one.span: named[one.key][0]
-        for one in line.values
-        if isinstance(one, s.Name) and len(named.get(one.key, ())) == 1
+        item.span: named[item.key][0]
+        for item in line.values
+        if isinstance(item, s.Name) and len(named.get(item.key, ())) == 1
     }
 
 
 @once
 def _answerable(context: Context) -> dict[str, list[Span]]:
-    names = [one.name for one in context.symbols.of("thing", "member")]
+    names = [symbol.name for symbol in context.symbols.of("thing", "member")]
     names += [
         node.name
         for unit in context.units
@@ -118,7 +118,7 @@ def renamed(workspace: Workspace, path: Path, name: Span, new: str) -> list[Span
 
 def _replaced(source: Source, spans: list[Span], new: str) -> str:
     lines = list(source.lines)
-    for span in sorted(spans, key=lambda one: -one.column):
+    for span in sorted(spans, key=lambda span: -span.column):
         line = lines[span.line - 1]
         lines[span.line - 1] = line[: span.column - 1] + new + line[span.end_column - 1 :]
     return "\n".join(lines)
@@ -137,7 +137,7 @@ def outline(file: File) -> Iterator[tuple[str, str, Span, int, list[s.Name]]]:
     for node in file.declarations:
         last = last_line_under(file.source, node.span.line)
         if isinstance(node, s.Declaration):
-            parts = [one.name for one in walk(node.block.lines) if isinstance(one, s.Option | s.Field)]
+            parts = [part.name for part in walk(node.block.lines) if isinstance(part, s.Option | s.Field)]
             yield node.name.span.text, node.word.last.key, node.span, last, parts
         elif isinstance(node, s.Example):
             yield node.title or "example", "example", node.span, last, []
@@ -145,7 +145,11 @@ def outline(file: File) -> Iterator[tuple[str, str, Span, int, list[s.Name]]]:
 
 def symbol_named(context: Context, declared: Span) -> Symbol | None:
     return next(
-        (one for one in context.symbols.by_name.get(fold(declared.text), ()) if one.name.span == declared),
+        (
+            symbol
+            for symbol in context.symbols.by_name.get(fold(declared.text), ())
+            if symbol.name.span == declared
+        ),
         None,
     )
 

@@ -59,7 +59,7 @@ class Workspace:
         return (
             not analysis.compiled.own[0].files
             or any(path.is_relative_to(folder) for path in used)
-            or any(one.code == "two-packs" for one in analysis.compiled.diagnostics)
+            or any(diagnostic.code == "two-packs" for diagnostic in analysis.compiled.diagnostics)
         )
 
     def keep_apart(self, file: Path) -> None:

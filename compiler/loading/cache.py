@@ -41,7 +41,7 @@ def _parsed(name: str, text: str, is_stored: bool, with_examples: bool) -> File:
     file = parse_file(Source(name, text))
     if not with_examples:
         file = evolve(
-            file, declarations=tuple(one for one in file.declarations if not isinstance(one, Example))
+            file, declarations=tuple(part for part in file.declarations if not isinstance(part, Example))
         )
     if not file.mistakes:
         with suppress(OSError, RecursionError):

@@ -102,7 +102,7 @@ class Figures:
             found["mean_fraction"] = fraction(self.odds.mean)
         if self.odds.openings:
             found["openings"] = [
-                {"answers": list(one.answers), "mean": one.mean} for one in self.odds.openings
+                {"answers": list(opening.answers), "mean": opening.mean} for opening in self.odds.openings
             ]
         return found | {"unresolved": self.odds.unresolved, "states": self.odds.states}
 

@@ -29,14 +29,15 @@ def by_result(found: Sequence[Figures]) -> Sheet:
     """One series for each expression: the chance of each result."""
     # True is not 1 here.
     chances = [
-        {(isinstance(value, bool), value): chance for value, chance in one.chances.items()} for one in found
+        {(isinstance(value, bool), value): chance for value, chance in figures.chances.items()}
+        for figures in found
     ]
     results = sorted(
-        {key for one in chances for key in one}, key=lambda key: (key[0], outcomes.order(key[1]))
+        {key for side in chances for key in side}, key=lambda key: (key[0], outcomes.order(key[1]))
     )
     series = [
-        Series(one.query.text, [mine.get(key, 0.0) for key in results], is_chance=True)
-        for one, mine in zip(found, chances, strict=True)
+        Series(figures.query.text, [mine.get(key, 0.0) for key in results], is_chance=True)
+        for figures, mine in zip(found, chances, strict=True)
     ]
     return Sheet("result", [spelled(value) for _, value in results], series)
 
@@ -44,26 +45,26 @@ def by_result(found: Sequence[Figures]) -> Sheet:
 def by_parameter(found: Sequence[Figures]) -> Sheet:
     """A number gives its mean, a truth its chance, and any other result a series for each of its values."""
     groups: dict[str, dict[str, list[Figures]]] = {}
-    for one in found:
-        across = ", ".join(f"{name} {value}" for name, value in one.query.given[1:])
-        groups.setdefault(one.query.text, {}).setdefault(across, []).append(one)
+    for figures in found:
+        across = ", ".join(f"{name} {value}" for name, value in figures.query.given[1:])
+        groups.setdefault(figures.query.text, {}).setdefault(across, []).append(figures)
     series = []
     for text, columns in groups.items():
-        every = [one for column in columns.values() for one in column]
-        if all(one.mean is not None for one in every):
-            is_chance = all(one.is_truth for one in every)
+        every = [figures for column in columns.values() for figures in column]
+        if all(figures.mean is not None for figures in every):
+            is_chance = all(figures.is_truth for figures in every)
             series += [
-                Series(text, [one.mean or 0 for one in column], is_chance, across)
+                Series(text, [figures.mean or 0 for figures in column], is_chance, across)
                 for across, column in columns.items()
             ]
             continue
-        for value in sorted({value for one in every for value in one.chances}, key=outcomes.order):
+        for value in sorted({value for figures in every for value in figures.chances}, key=outcomes.order):
             name = spelled(value) if len(groups) == 1 else f"{text} is {spelled(value)}"
             series += [
-                Series(name, [one.chances.get(value, 0) for one in column], True, across)
+                Series(name, [figures.chances.get(value, 0) for figures in column], True, across)
                 for across, column in columns.items()
             ]
-    labels = list(dict.fromkeys(one.query.given[0][1] for one in found))
+    labels = list(dict.fromkeys(figures.query.given[0][1] for figures in found))
     return Sheet(found[0].query.given[0][0], labels, series, is_sweep=True)
 
 
@@ -79,14 +80,14 @@ def _without_tails(sheet: Sheet) -> Sheet:
     """Of many results, leave out those at each end that are too unlikely to be seen."""
     if len(sheet.labels) <= 30:
         return sheet
-    tallest = [max(column) for column in zip(*(one.points for one in sheet.series), strict=True)]
+    tallest = [max(column) for column in zip(*(curve.points for curve in sheet.series), strict=True)]
     least = max(tallest) / 1000
     seen = [at for at, chance in enumerate(tallest) if chance >= least]
     kept = slice(seen[0], seen[-1] + 1)
     return evolve(
         sheet,
         labels=sheet.labels[kept],
-        series=[evolve(one, points=one.points[kept]) for one in sheet.series],
+        series=[evolve(curve, points=curve.points[kept]) for curve in sheet.series],
     )
 
 
@@ -95,6 +96,6 @@ def title_of(series: Series, sheet: Sheet) -> str:
         return series.name
     return (
         series.across
-        if all(one.name == series.name for one in sheet.series)
+        if all(curve.name == series.name for curve in sheet.series)
         else f"{series.name}, {series.across}"
     )

@@ -19,7 +19,7 @@ def action_blocks(voice: Voice, action: Entry) -> Iterator[Block]:
     steps = [
         ("enhance " if line.enhances else "inflict ")
         + voice.value(line.effect)
-        + " repeatedly" * line.repeats
+        + (" repeatedly" if line.repeats else "")
         for line in action.lines
         if isinstance(line, s.ActionLine)
     ]
@@ -31,7 +31,9 @@ def action_blocks(voice: Voice, action: Entry) -> Iterator[Block]:
             (_points(points, end), _outcome(voice.catalogue.game, levels))
             for (points, levels), end in zip(shown, [*ends, None], strict=False)
         ]
-        yield Grid(("Points", "Result"), (*rows, *[("more", "And so on")] * (len(results) > len(shown))))
+        yield Grid(
+            ("Points", "Result"), (*rows, *([("more", "And so on")] if len(results) > len(shown) else []))
+        )
 
 
 def _points(first: int, last: int | None) -> str:
@@ -40,7 +42,7 @@ def _points(first: int, last: int | None) -> str:
 
 def _outcome(game: Game, levels: dict[Thing, int]) -> str:
     each = (
-        value_words(game, effect) + f" at power level {level}" * bool(level)
+        value_words(game, effect) + (f" at power level {level}" if level else "")
         for effect, level in levels.items()
     )
     return capital(joined(each))
@@ -50,22 +52,24 @@ def table_blocks(catalogue: Catalogue, table: Entry) -> Iterator[Block]:
     voice = Voice(catalogue)
     keys = [
         *map(voice.value, table.own_setting("roll")),
-        *(capital(spaced(one.name.text)) for one in table.node.keys),
+        *(capital(spaced(parameter.name.text)) for parameter in table.node.keys),
     ]
     if len(keys) == 2:
         name = table.node.keys[-1].name
         yield Paragraph(f"The columns go by {voice.noun(name.text, name.span)}.")
-    columns = [capital(spaced(one)) if one[:1].isalpha() else one for one in table.columns] or ["Result"]
+    columns = [capital(spaced(title)) if title[:1].isalpha() else title for title in table.columns] or [
+        "Result"
+    ]
     chances, rows = values.chances_of(table), []
     for row, chance in zip(table.rows, chances, strict=True):
-        cells = [_cell(voice, one) for one in row.node.values]
+        cells = [_cell(voice, item) for item in row.node.values]
         cells = cells or [sentence(statements.orders(voice, row.node.body)), *[""] * (len(columns) - 1)]
         first = row.keys[0]
         order = (first.low is not None, first.low or 0) if isinstance(first, model.Band) else (True, 0)
         odds = [] if chance is None else [f"{float(chance):.1%}"]
         rows.append((order, (", ".join(map(_key, row.keys)), *cells, *odds)))
-    header = (keys[0], *columns, *["Chance"] * (chances[0] is not None))
-    yield Grid(header, tuple(cells for _, cells in sorted(rows, key=lambda one: one[0])))
+    header = (keys[0], *columns, *(["Chance"] if chances[0] is not None else []))
+    yield Grid(header, tuple(cells for _, cells in sorted(rows, key=lambda pair: pair[0])))
 
 
 def _cell(voice: Voice, node: s.Expression) -> str:

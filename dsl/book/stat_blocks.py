@@ -82,7 +82,7 @@ def value_words(game: Game, value: Any) -> str:
             words = ""
         return link(value.template.blueprint.key, words or spaced(value.name))
     if isinstance(value, tuple):
-        return ("; " if any(isinstance(one, str) for one in value) else ", ").join(
-            value_words(game, one) for one in value
+        return ("; " if any(isinstance(item, str) for item in value) else ", ").join(
+            value_words(game, item) for item in value
         ) or "none"
     return ("yes" if value else "no") if isinstance(value, bool) else worded(game.opening(), value)

@@ -24,13 +24,16 @@ def as_markdown(book: Book, page_breaks: bool = False) -> str:
         linked = ((markdown.escaped(words), anchors.get(key) if key else None) for words, key in pieces(text))
         return "".join(f"[{words}](#{anchor})" if anchor else words for words, anchor in linked)
 
-    contents = "\n".join(f"- [{rich(one.title)}](#{anchors[one.title]})" for one in book.chapters)
-    about = [rich(book.about.description), rich(f"Version {book.about.version}") * bool(book.about.version)]
+    contents = "\n".join(f"- [{rich(chapter.title)}](#{anchors[chapter.title]})" for chapter in book.chapters)
+    about = [
+        rich(book.about.description),
+        (rich(f"Version {book.about.version}") if book.about.version else ""),
+    ]
     parts = ["\n\n".join(filter(None, [f"# {rich(book.title)}", *about])), f"## Contents\n\n{contents}"]
     for chapter in book.chapters:
         for at, entry in enumerate(chapter.entries):
-            heading = [f"## {rich(chapter.title)}"] * (at == 0) + [f"### {rich(entry.title)}"] * bool(
-                entry.title
+            heading = ([f"## {rich(chapter.title)}"] if at == 0 else []) + (
+                [f"### {rich(entry.title)}"] if entry.title else []
             )
             parts.append("\n\n".join([*heading, *markdown_blocks(entry, rich)]))
     if book.credits:
@@ -38,7 +41,7 @@ def as_markdown(book: Book, page_breaks: bool = False) -> str:
             "\n\n".join(
                 [
                     "## Credits",
-                    *(f"**{rich(one.title or one.name)}.** {rich(one.credit)}" for one in book.credits),
+                    *(f"**{rich(pack.title or pack.name)}.** {rich(pack.credit)}" for pack in book.credits),
                 ]
             )
         )
@@ -73,7 +76,7 @@ def markdown_blocks(entry: Article, rich: Callable[[str], str]) -> Iterator[str]
             case Paragraph():
                 yield f"*{rich(block.text.strip())}*" if block.is_description else rich(block.text)
             case Items():
-                yield "\n".join(f"{'  ' * one.depth}- {_item(one, rich, '**')}" for one in block.items)
+                yield "\n".join(f"{'  ' * item.depth}- {_item(item, rich, '**')}" for item in block.items)
             case Grid():
                 rows = [
                     list(map(rich, block.header)),
@@ -89,9 +92,11 @@ def markdown_blocks(entry: Article, rich: Callable[[str], str]) -> Iterator[str]
 
 def _item(item: Item, rich: Callable[[str], str], bold: str) -> str:
     if item.price:
-        return f"{bold}{rich(item.label)}{bold} {rich(item.price)}" + f": {rich(item.text)}" * bool(item.text)
+        return f"{bold}{rich(item.label)}{bold} {rich(item.price)}" + (
+            f": {rich(item.text)}" if item.text else ""
+        )
     return (
-        f"{bold}{rich(item.label)}{':' * bool(item.text)}{bold} {rich(item.text)}".strip()
+        f"{bold}{rich(item.label)}{':' if item.text else ''}{bold} {rich(item.text)}".strip()
         if item.label
         else rich(item.text)
     )
@@ -109,7 +114,7 @@ def _text_lines(block: Block) -> Iterator[str]:
         case Paragraph():
             yield without_links(block.text)
         case Items():
-            yield from ("  " * one.depth + _item(one, without_links, "") for one in block.items)
+            yield from ("  " * item.depth + _item(item, without_links, "") for item in block.items)
         case Grid():
             rows = [list(map(without_links, row)) for row in (block.header, *block.rows)]
             widths = [max(map(len, column)) for column in zip(*rows, strict=True)]

@@ -21,8 +21,8 @@ Sweep = list[tuple[str, list[str]]]
 
 def _sweep(context: click.Context, parameter: click.Parameter, written: Sequence[str]) -> Sweep:
     sweep: Sweep = []
-    for one in written:
-        name, _, rest = (part.strip() for part in one.partition("="))
+    for argument in written:
+        name, _, rest = (part.strip() for part in argument.partition("="))
         values: list[str] = []
         for item in values_in(rest):
             if ends := re.fullmatch(r"([-+]?[0-9]{1,15}) *(?:\.\.|to|-|–) *([-+]?[0-9]{1,15})", item):

@@ -22,13 +22,18 @@ class TakesExpr(click.Command):
     """`-3d6` and `-attack(a, b)` are expressions, so a space is put before them to keep click off."""
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
-        takes_values = {name for one in self.params if not getattr(one, "is_flag", True) for name in one.opts}
+        takes_values = {
+            name
+            for parameter in self.params
+            if not getattr(parameter, "is_flag", True)
+            for name in parameter.opts
+        }
         pairs = zip(["", *args], args, strict=False)
         return super().parse_args(
             ctx,
             [
-                f" {one}" if _NEGATED.match(one) and before not in takes_values else one
-                for before, one in pairs
+                f" {argument}" if _NEGATED.match(argument) and before not in takes_values else argument
+                for before, argument in pairs
             ],
         )
 
@@ -52,7 +57,7 @@ def _each_pack(context: click.Context, parameter: click.Parameter, names: Sequen
     if context.resilient_parsing:  # Tab must not search every folder below this one
         return []
     try:
-        found = _located(context, parameter, [one for name in names or ["."] for one in _matching(name)])
+        found = _located(context, parameter, [match for name in names or ["."] for match in _matching(name)])
         return [pack for path in found for pack in library.packs_in(path)]
     except OSError as error:
         raise BadRequestError(str(error)) from None

@@ -29,8 +29,8 @@ class Draft:
 def name_from(text: str, noun: str = "") -> str:
     """A name of the language, as near as can be. `noun` makes up for one that cannot stand alone."""
     letters = (
-        one if one in "'0123456789" or unicodedata.category(one)[0] in "LM" else " "
-        for one in text.translate(LOOKALIKES)
+        letter if letter in "'0123456789" or unicodedata.category(letter)[0] in "LM" else " "
+        for letter in text.translate(LOOKALIKES)
     )
     name = ""
     for word in "".join(letters).split():

@@ -69,13 +69,13 @@ def _is_a_rule(line: str) -> bool:
 def _delimited(lines: list[str], delimiter: str | None) -> list[Row]:
     if stated := re.fullmatch(r"sep=(.)[,;\t]*", lines[0]):  # Excel's own note
         delimiter, lines = stated[1], ["", *lines[1:]]
-    readings = [_read("\n".join(lines), one) for one in delimiter or "\t;,"]
+    readings = [_read("\n".join(lines), separator) for separator in delimiter or "\t;,"]
     # The right delimiter cuts the most rows into the same number of cells.
     rows, is_whole = max(
         readings,
-        key=lambda one: (
-            max(Counter(len(row.cells) for row in one[0] if row.cells[1:]).values(), default=0),
-            one[1],
+        key=lambda reading: (
+            max(Counter(len(row.cells) for row in reading[0] if row.cells[1:]).values(), default=0),
+            reading[1],
         ),
     )
     if not is_whole:

@@ -59,7 +59,9 @@ def looks_like_a_table(rows: list[Row]) -> bool:
 def table(rows: list[Row], name: str | None, fallback: str, dice: str | None, keeps_dice: bool) -> Draft:
     """`fallback` names it if neither `name` nor a title does. Raises RowError."""
     draft = Draft()
-    for row in (one for one in rows if len(one.filled) > 1 and _DATE.fullmatch(one.cells[0])):
+    for row in (
+        candidate for candidate in rows if len(candidate.filled) > 1 and _DATE.fullmatch(candidate.cells[0])
+    ):
         message = f"`{row.cells[0]}` looks like a range that a spreadsheet has turned into a date"
         raise RowError(row.number, message, "format the column as text, type the ranges again, and save")
     start = next((at for at, row in enumerate(rows) if _split(row)), None)
@@ -174,13 +176,13 @@ def _side_by_side(labels: list[str], header: Row | None, entries: list[_Entry]) 
     for entry in entries:
         cells = [entry.keys, *entry.cells]
         for part in (Row(entry.number, tuple(cells[at : at + width])) for at in range(0, len(cells), width)):
-            one = _split(part)
-            if part.filled and not one:
+            half = _split(part)
+            if part.filled and not half:
                 raise RowError(
                     entry.number, f"`{part.filled[0]}` has no number before it", "give each half its range"
                 )
-            found += [one] if one else []
-    return sorted(found, key=lambda one: _bands(one.keys)[0].low or 0)
+            found += [half] if half else []
+    return sorted(found, key=lambda entry: _bands(entry.keys)[0].low or 0)
 
 
 def _bands(keys: str) -> list[Band]:
@@ -191,10 +193,10 @@ def _bands(keys: str) -> list[Band]:
         )
         # The last face of a die with ten, a hundred or a thousand sides is printed as zeros.
         first, last = (
-            10 ** len(one)
-            if set(one) == {"0"} and (len(one) > 1 or (one is not low and int(low) > 0))
-            else int(one)
-            for one in (low, *(high or [low]))
+            10 ** len(end)
+            if set(end) == {"0"} and (len(end) > 1 or (end is not low and int(low) > 0))
+            else int(end)
+            for end in (low, *(high or [low]))
         )
         is_up, is_down = (
             re.search(r"(?i)>|≥|\d ?\+|more|higher", key),
@@ -240,7 +242,7 @@ def _add_rows(
     width = (
         max(len(labels), 1)
         if labels
-        else max(max((at for at, cell in enumerate(one.cells, 1) if cell), default=1) for one in entries)
+        else max(max((at for at, cell in enumerate(entry.cells, 1) if cell), default=1) for entry in entries)
     )
     if width > 1:
         names = [
@@ -248,7 +250,7 @@ def _add_rows(
             for at, label in enumerate(labels or [""] * width, 1)
         ]
         draft.add(0, f"  columns: {', '.join(names)}")
-    padded = [[*one.cells, *[""] * width] for one in entries]
+    padded = [[*entry.cells, *[""] * width] for entry in entries]
     are_numbers = [
         all(re.fullmatch(r"-?(0|[1-9][0-9]{0,14})(\.0)?", cells[at]) for cells in padded)
         for at in range(width)
@@ -281,6 +283,9 @@ def _text(cell: str, keeps_dice: bool) -> str:
         dice = re.sub(r" ?([-+*]) ?", r" \1 ", found[0].lower().replace("x", "*").replace(",", ""))
         added, _, times = dice.partition(" * ")
         rolled = f"roll ({added})" if " " in added else f"roll {added}"
-        parts += [escaped(cell[done : found.start()]), f"{{{rolled}{f' * {times}' * bool(times)}}}"]
+        parts += [
+            escaped(cell[done : found.start()]),
+            f"{{{rolled} * {times}}}" if times else f"{{{rolled}}}",
+        ]
         done = found.end()
     return f'"{"".join(parts)}{escaped(cell[done:])}"'

@@ -77,8 +77,8 @@ def kind_for(catalogue: Catalogue, rows: list[Row], renamed: Mapping[str, str]) 
         headings = [
             renamed.get(_key(cell), _key(cell)) for cell in rows[_header(rows, known, renamed)].filled
         ]
-        if all(one in known or not one for one in headings) and any(
-            one and known[one].type for one in headings
+        if all(title in known or not title for title in headings) and any(
+            title and known[title].type for title in headings
         ):
             fitting.append(kind)
     kinds = [entry.kind for entry in fitting]
@@ -89,7 +89,7 @@ def kind_for(catalogue: Catalogue, rows: list[Row], renamed: Mapping[str, str]) 
     ]
     if len(widest) != 1:
         example = (
-            f"--kind {listed((one.name.text for one in widest), 'or').replace('`', '')}"
+            f"--kind {listed((kind.name.text for kind in widest), 'or').replace('`', '')}"
             if widest
             else "--kind weapon --with orcus"
         )
@@ -138,7 +138,7 @@ def things(catalogue: Catalogue, kind: Entry, rows: list[Row], renamed: Mapping[
                     row.number,
                     kind,
                     cells[named],
-                    [(one, cell) for one, cell in zip(columns, cells, strict=False) if one],
+                    [(column, cell) for column, cell in zip(columns, cells, strict=False) if column],
                 )
         except RowError as error:
             draft.errors.append(error)
@@ -152,9 +152,11 @@ def _columns(
     for heading in header.cells:
         key = renamed.get(_key(heading), _key(heading))
         if key and key not in known:
-            near = one_of(key, [one for one in known if not one.endswith("-cost") and not known[one].member])
+            near = one_of(
+                key, [title for title in known if not title.endswith("-cost") and not known[title].member]
+            )
             flags = f'--column "{heading}=FIELD" names its field, and --skip "{heading}" leaves it out'
-            help = f"{near}{'.' * (not near.endswith('?'))} {flags}"
+            help = f"{near}{'' if near.endswith('?') else '.'} {flags}"
             raise RowError(
                 header.number,
                 f"{with_article(kind).capitalize()} has no field for the column `{heading}`",
@@ -200,8 +202,8 @@ def _add(draft: Draft, number: int, kind: Entry, title: str, cells: list[tuple[_
 def _value(number: int, column: _Column, cell: str, type: Type | None) -> str:
     plain = cell.translate(LOOKALIKES)
     if isinstance(type, ListOf):
-        items = [one.strip() for one in re.split(";" if type.item is TEXT else r"[,;/](?![^(]*\))", cell)]
-        return ", ".join(_value(number, column, one, type.item) for one in items if one)
+        items = [piece.strip() for piece in re.split(";" if type.item is TEXT else r"[,;/](?![^(]*\))", cell)]
+        return ", ".join(_value(number, column, item, type.item) for item in items if item)
     if type is TEXT:
         return quoted(cell)
     if type is TRUTH and fold(cell) in _TRUTHS:

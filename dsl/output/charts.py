@@ -26,7 +26,7 @@ def as_svg(figures: Sequence[Figures]) -> str:
     _add(root, "rect", width="100%", height="100%", fill="white")
     top = 0
     for is_chance in (False, True):
-        if series := [one for one in sheet.series if one.is_chance == is_chance]:
+        if series := [curve for curve in sheet.series if curve.is_chance == is_chance]:
             top += _panel(_add(root, "g", transform=f"translate({_LEFT} {top + _TOP})"), sheet, series)
     width = _LEFT + _WIDTH + _GAP
     root.attrib |= {"width": str(width), "height": str(top), "viewBox": f"0 0 {width} {top}"}
@@ -35,7 +35,9 @@ def as_svg(figures: Sequence[Figures]) -> str:
 
 def _panel(panel: Element, sheet: Sheet, series: list[Series]) -> int:
     is_chance = series[0].is_chance
-    ticks = _ticks(min(0, *(min(one.points) for one in series)), max(0, *(max(one.points) for one in series)))
+    ticks = _ticks(
+        min(0, *(min(curve.points) for curve in series)), max(0, *(max(curve.points) for curve in series))
+    )
 
     def height(point: float) -> float:
         return _HEIGHT * (ticks[-1] - point) / (ticks[-1] - ticks[0])
@@ -59,16 +61,16 @@ def _panel(panel: Element, sheet: Sheet, series: list[Series]) -> int:
             last = place + len(label) * 4 + 8
     _add(panel, "text", sheet.axis, x=_WIDTH / 2, y=_HEIGHT + 38, text_anchor="middle")
     as_lines = _are_numbers(sheet.labels) and len(places) > 1 and (sheet.is_sweep or len(series) > 1)
-    for number, one in enumerate(series):
-        colour, title = _COLOURS[number % len(_COLOURS)], title_of(one, sheet)
+    for number, curve in enumerate(series):
+        colour, title = _COLOURS[number % len(_COLOURS)], title_of(curve, sheet)
         pen: dict[str, Any] = {
             "stroke": colour,
             "stroke_dasharray": _DASHES[number // len(_COLOURS) % len(_DASHES)],
         }
         if as_lines:
-            path = " ".join(f"{x:.1f},{height(y):.1f}" for x, y in zip(places, one.points, strict=True))
+            path = " ".join(f"{x:.1f},{height(y):.1f}" for x, y in zip(places, curve.points, strict=True))
             _add(panel, "polyline", points=path, fill="none", stroke_width=2, **pen)
-        for label, x, y in zip(sheet.labels, places, one.points, strict=True):
+        for label, x, y in zip(sheet.labels, places, curve.points, strict=True):
             if as_lines:
                 mark = _add(panel, "circle", cx=x, cy=height(y), r=min(3, room / 4), fill=colour)
             else:
@@ -118,8 +120,8 @@ def _shown(point: float, is_chance: bool) -> str:
 
 def _add(parent: Element, tag: str, text: str = "", **attributes: Any) -> Element:
     shown = {
-        name.replace("_", "-"): f"{one:.1f}" if isinstance(one, float) else str(one)
-        for name, one in attributes.items()
+        name.replace("_", "-"): f"{item:.1f}" if isinstance(item, float) else str(item)
+        for name, item in attributes.items()
     }
     element = SubElement(parent, tag, shown)
     element.text = safe(text) or None

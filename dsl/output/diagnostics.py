@@ -31,7 +31,7 @@ def render(diagnostic: Diagnostic, trail: Iterable[str] = ()) -> str:
 
 
 def render_allowed(diagnostic: Diagnostic, reason: str) -> str:
-    return f"{render(diagnostic)}\n  = allowed{f': {safe(reason)}' * bool(reason)}"
+    return f"{render(diagnostic)}\n  = allowed" + (f": {safe(reason)}" if reason else "")
 
 
 def as_annotation(diagnostic: Diagnostic) -> str:
@@ -54,7 +54,7 @@ def as_annotation(diagnostic: Diagnostic) -> str:
     lines = [
         diagnostic.message,
         diagnostic.help,
-        *(f"{one.file}:{one.line}: {label}" for one, label in diagnostic.related),
+        *(f"{other.file}:{other.line}: {label}" for other, label in diagnostic.related),
     ]
     level = "notice" if diagnostic.severity == "note" else diagnostic.severity
     return f"::{level} {properties}::" + escaped("\n".join(filter(None, lines)))
@@ -84,7 +84,9 @@ def _excerpt(place: Place, label: str, gutter: int, colour: str) -> list[str]:
     if len(place.text) > _WIDEST_LINE:
         before = before if len(before) <= 40 else f"…{before[-40:]}"
         marked, after = (
-            (marked, after[:30] + "…" * (len(after) > 30)) if len(marked) <= 80 else (marked[:80], "…")
+            (marked, after[:30] + ("…" if len(after) > 30 else ""))
+            if len(marked) <= 80
+            else (marked[:80], "…")
         )
     before, marked, after = (safe(part.replace("\t", "    ")) for part in (before, marked, after))
     underline = click.style(f"{'^' * max(cell_len(marked), 1)} {label}".rstrip(), fg=colour)

@@ -23,9 +23,9 @@ def as_text(found: Sequence[Figures]) -> Iterator[str]:
         yield from _side_by_side(found)
     else:
         yield from _distribution(found[0])
-    for one in found:
-        if one.odds and one.odds.openings and not one.query.given:
-            yield from _openings(one, named=len(found) > 1)
+    for figures in found:
+        if figures.odds and figures.odds.openings and not figures.query.given:
+            yield from _openings(figures, named=len(found) > 1)
 
 
 def _distribution(found: Figures) -> Iterator[str]:
@@ -35,7 +35,7 @@ def _distribution(found: Figures) -> Iterator[str]:
     columns = {
         "result": [spelled(value) for value in shown],
         "chance": [percent(found.chances[value]) for value in shown],
-        "exactly": fractions if all(len(one) <= _LONGEST_FRACTION for one in fractions) else [],
+        "exactly": fractions if all(len(exact) <= _LONGEST_FRACTION for exact in fractions) else [],
         "95% interval": [" to ".join(map(percent, found.interval(value))) for value in shown if found.counts],
         "at least": [percent(at_least[value]) for value in shown if found.is_number],
     }
@@ -46,7 +46,7 @@ def _distribution(found: Figures) -> Iterator[str]:
         yield _folded(found, results[:first])
     for line, value in zip(lines, shown, strict=True):
         eighths = round(found.chances[value] / tallest * _BAR * 8)
-        yield f"{line}  {'█' * (eighths // 8)}{'▌' * (eighths % 8 >= 4)}".rstrip()
+        yield f"{line}  {'█' * (eighths // 8)}{'▌' if eighths % 8 >= 4 else ''}".rstrip()
     if rest := results[first + len(shown) :]:
         yield _folded(found, rest)
     if found.is_number:
@@ -71,29 +71,29 @@ def _summary(found: Figures) -> str:
         mean += f" ± {decimal(found.margin)}"
     elif found.odds and found.odds.is_exact:
         exact = fraction(found.odds.mean or 0)
-        mean += f" ({exact})" * (len(exact) <= _LONGEST_FRACTION and not exact.endswith("/1"))
+        mean += f" ({exact})" if len(exact) <= _LONGEST_FRACTION and not exact.endswith("/1") else ""
     return f"Mean {mean}, spread (standard deviation) {decimal(found.spread or 0)}"
 
 
 def _side_by_side(found: Sequence[Figures]) -> Iterator[str]:
     sheet = by_result(found)
-    names = [one.query.text for one in found]
+    names = [figures.query.text for figures in found]
     if sum(map(len, names)) > 70:
         yield from (f"({number}) {name}" for number, name in enumerate(names, 1))
         yield ""
         names = [f"({number})" for number in range(1, len(names) + 1)]
     rows = _worth_a_row(
-        [(at, max(one.points[at] for one in sheet.series)) for at in range(len(sheet.labels))]
+        [(at, max(curve.points[at] for curve in sheet.series)) for at in range(len(sheet.labels))]
     )
     kept = [at for at in range(len(sheet.labels)) if at in rows]
     columns = [["result", *(sheet.labels[at] for at in kept)]]
     for name, series in zip(names, sheet.series, strict=True):
         columns.append([name, *(percent(series.points[at]) if series.points[at] else "" for at in kept)])
-    if any(one.is_number for one in found):
+    if any(figures.is_number for figures in found):
         columns[0] += ["", "mean", "spread"]
-        for column, one in zip(columns[1:], found, strict=True):
-            mean = decimal(one.mean or 0) + (f" ± {decimal(one.margin)}" if one.counts else "")
-            column += ["", mean, decimal(one.spread or 0)] if one.is_number else [""] * 3
+        for column, figures in zip(columns[1:], found, strict=True):
+            mean = decimal(figures.mean or 0) + (f" ± {decimal(figures.margin)}" if figures.counts else "")
+            column += ["", mean, decimal(figures.spread or 0)] if figures.is_number else [""] * 3
     yield from _aligned(columns, True)
     if len(kept) < len(sheet.labels):
         yield f"({len(sheet.labels) - len(kept)} results at the ends, each under 0.01%, are not shown)"
@@ -103,24 +103,25 @@ def _sweep(found: Sequence[Figures]) -> Iterator[str]:
     sheet = by_parameter(found)
     is_grid = len(found[0].query.given) > 1
     for number, (name, group) in enumerate(
-        groupby(sheet.series, key=lambda one: one.name if is_grid else "")
+        groupby(sheet.series, key=lambda curve: curve.name if is_grid else "")
     ):
         series = list(group)
         columns = [[sheet.axis, *sheet.labels]]
         if is_grid:
             across = found[0].query.given[1][0]
-            yield from [""] * bool(number)
+            if number:
+                yield ""
             yield f"{'Chance' if series[0].is_chance else 'Mean'} of {name}, with {across} across"
-        for one in series:
+        for curve in series:
             title = (
-                one.across.partition(" ")[2]
+                curve.across.partition(" ")[2]
                 if is_grid
-                else one.name
-                if one.is_chance
-                else f"mean of {one.name}"
+                else curve.name
+                if curve.is_chance
+                else f"mean of {curve.name}"
             )
             columns.append(
-                [title, *(percent(point) if one.is_chance else f"{point:.2f}" for point in one.points)]
+                [title, *(percent(point) if curve.is_chance else f"{point:.2f}" for point in curve.points)]
             )
         yield from _aligned(columns, True)
 
@@ -131,8 +132,12 @@ def _openings(found: Figures, named: bool) -> Iterator[str]:
     subject = f" for {found.query.text}" if named else ""
     yield f"Opening choices{subject}, best first, each with the best answers after it:"
     worth = [
-        "not allowed" if one.mean is None else percent(one.mean) if found.is_truth else f"{one.mean:.3f}"
-        for one in found.odds.openings
+        "not allowed"
+        if opening.mean is None
+        else percent(opening.mean)
+        if found.is_truth
+        else f"{opening.mean:.3f}"
+        for opening in found.odds.openings
     ]
     width = max(map(len, worth))
     for figure, opening in zip(worth, found.odds.openings, strict=True):
@@ -155,9 +160,9 @@ def as_csv(found: Sequence[Figures]) -> str:
     sheet: Sheet = sheet_of(found)
     text = io.StringIO()
     writer = csv.writer(text, lineterminator="\n")
-    writer.writerow(map(_inert, [sheet.axis, *(title_of(one, sheet) for one in sheet.series)]))
+    writer.writerow(map(_inert, [sheet.axis, *(title_of(curve, sheet) for curve in sheet.series)]))
     for at, label in enumerate(sheet.labels):
-        writer.writerow([_inert(label), *(f"{one.points[at]:.15g}" for one in sheet.series)])
+        writer.writerow([_inert(label), *(f"{curve.points[at]:.15g}" for curve in sheet.series)])
     return text.getvalue()
 
 

@@ -39,11 +39,11 @@ def state(session: Session, catalogue: Catalogue, name: str = "") -> Iterator[st
         yield from _thing(world, start, named := _named(session, name), in_full=True)
         yield from (f"  {line}" for _, lines in views_of(catalogue, world, named) for line in lines)
         return
-    touched = {*world.records, *(one for one in world.held if world.held[one] != start.held.get(one))}
-    touched |= {one for frame in world.stack for one in frame.locals if isinstance(one, Thing)}
+    touched = {*world.records, *(thing for thing in world.held if world.held[thing] != start.held.get(thing))}
+    touched |= {value for frame in world.stack for value in frame.locals if isinstance(value, Thing)}
     if isinstance(session.request, Decision) and session.request.chooser:
         touched.add(session.request.chooser)
-    for thing in sorted(filter(_is_someone, touched), key=lambda one: one.order):
+    for thing in sorted(filter(_is_someone, touched), key=lambda thing: thing.order):
         if (
             not thing.is_new
             or thing in world.held
@@ -63,7 +63,7 @@ def _named(session: Session, name: str) -> Thing:
     things = [*world.records, *world.held, *session.game.declared(f"{model.BUILT_IN}.thing")]
     at = answers.find(things, fold(name).removeprefix("the "))
     if at is None:
-        known = (one.name for one in things if _is_someone(one) and one.slots)
+        known = (thing.name for thing in things if _is_someone(thing) and thing.slots)
         raise AnswerError(f"There is no one called `{name}`; {one_of(fold(name), known)}")
     return things[at]
 
@@ -77,7 +77,7 @@ def _thing(world: World, start: World, thing: Thing, in_full: bool) -> Iterator[
         if in_full or isinstance(spec.high, str) or (value != was and (not thing.is_new or value)):
             keys = world.registry.declared(spec.keys) if spec.keys else ()
             text = (
-                ", ".join(f"{key.name} {worded(world, one)}" for key, one in zip(keys, value, strict=True))
+                ", ".join(f"{key.name} {worded(world, item)}" for key, item in zip(keys, value, strict=True))
                 if keys
                 else worded(world, value)
             )
@@ -87,7 +87,7 @@ def _thing(world: World, start: World, thing: Thing, in_full: bool) -> Iterator[
             fields.append(f"{spec.name.replace('-', ' ')} {f'({text})' if keys else text}{ceiling}")
     traits = [line for held in world.held.get(thing, ()) if (line := _held(world, thing, held))]
     if fields or traits or in_full:
-        yield capital(worded(world, thing)) + f": {'; '.join(fields)}" * bool(fields and not in_full)
+        yield capital(worded(world, thing)) + (f": {'; '.join(fields)}" if fields and not in_full else "")
         yield from (f"  {line}" for line in (*(fields if in_full else ()), *traits))
 
 
@@ -114,12 +114,12 @@ def why(session: Session, asked: str = "") -> Iterator[str]:
     assert session.machine.log
     recent = list(session.machine.log.workings.items())
     if not asked:
-        recent = [one for one in recent if type(one[1].value) is not bool] or recent
+        recent = [noted for noted in recent if type(noted[1].value) is not bool] or recent
     elif any(
-        one.word == "stat" and fold(one.name) == fold(asked)
-        for one in session.game.program.declarations.values()
+        rule.word == "stat" and fold(rule.name) == fold(asked)
+        for rule in session.game.program.declarations.values()
     ):
-        recent = [one for one in recent if one[0][0].partition(".")[2] == fold(asked)]
+        recent = [noted for noted in recent if noted[0][0].partition(".")[2] == fold(asked)]
     else:
         scratch = Machine(session.game, log := Log())
         request = scratch.start(session.compiled.add(asked), world=session.machine)
@@ -146,12 +146,14 @@ def _working(session: Session, key: str, arguments: list[Any], working: Working)
         cause = (worded(world, origin) or origin.name) if origin else "a rule for everyone"
         return f"  {change} from {cause}{sort}" + (f" ({place.file}:{place.line})" if place else "")
 
-    about = ", ".join(worded(world, one) for one in arguments if one is not None)
-    stat = program.declarations[key].name + f" ({about})" * bool(about)
+    about = ", ".join(worded(world, argument) for argument in arguments if argument is not None)
+    stat = program.declarations[key].name + (f" ({about})" if about else "")
     yield f"{stat} came to {worded(world, working.value)}"
     yield f"  {worded(world, working.base)} to begin with"
-    yield from (line(one) for one in working.applied if one[1] != 0 or one[0].operation != "by")
-    yield from (f"{line(one)}: it does not stack" for one in working.suppressed if one[1] != 0)
+    yield from (
+        line(applied) for applied in working.applied if applied[1] != 0 or applied[0].operation != "by"
+    )
+    yield from (f"{line(applied)}: it does not stack" for applied in working.suppressed if applied[1] != 0)
 
 
 def chances(session: Session, asked: str = "") -> Iterator[str]:
@@ -171,7 +173,8 @@ def chances(session: Session, asked: str = "") -> Iterator[str]:
     else:
         for depth, name in [(0, session.text), *_rules_with_results(session)[-1:]]:
             starts = (
-                methodcaller("branch", session.machine, one, depth) for one in request.answers[:_MOST_ANSWERS]
+                methodcaller("branch", session.machine, answer, depth)
+                for answer in request.answers[:_MOST_ANSWERS]
             )
             summaries = list(takewhile(bool, (_weighed(game, start, QUICK_STATES) for start in starts)))
             if len(summaries) == len(request.answers[:_MOST_ANSWERS]):
@@ -184,9 +187,9 @@ def chances(session: Session, asked: str = "") -> Iterator[str]:
 def _rules_with_results(session: Session) -> list[tuple[int, str]]:
     declared = (session.game.program.declarations.get(key) for key in session.machine.under_way())
     return [
-        (depth, one.name)
-        for depth, one in enumerate(declared)
-        if isinstance(one, model.Rule) and one.has_result and one.pack != model.BUILT_IN and depth > 1
+        (depth, rule.name)
+        for depth, rule in enumerate(declared)
+        if isinstance(rule, model.Rule) and rule.has_result and rule.pack != model.BUILT_IN and depth > 1
     ]
 
 
@@ -205,10 +208,10 @@ def _summary(found: Odds) -> str:
     if found.is_truth:
         return f"true {percent(float(found.chance(True)))}"
     if found.mean is not None:
-        return f"mean {decimal(float(found.mean))}" + f", from {values[0]} to {values[-1]}" * (
-            found.is_exact and len(values) > 1
+        return f"mean {decimal(float(found.mean))}" + (
+            f", from {values[0]} to {values[-1]}" if found.is_exact and len(values) > 1 else ""
         )
     likeliest = sorted(values, key=lambda value: -found.weights[value])
-    return ", ".join(
-        f"{spelled(value)} {percent(float(found.chance(value)))}" for value in likeliest[:6]
-    ) + ", …" * (len(values) > 6)
+    return ", ".join(f"{spelled(value)} {percent(float(found.chance(value)))}" for value in likeliest[:6]) + (
+        ", …" if len(values) > 6 else ""
+    )

@@ -40,7 +40,7 @@ def question_of(session: Session, catalogue: Catalogue) -> Question | None:
     if isinstance(request, requests.Roll):
         dice = f"d{session.next_die}" if session.next_die else str(request.dice)
         return Question(
-            text=f"Roll {dice}" + f", the next die of {request.dice}" * bool(session.next_die), dice=dice
+            text=f"Roll {dice}" + (f", the next die of {request.dice}" if session.next_die else ""), dice=dice
         )
     if not isinstance(request, requests.Decision):
         return None

@@ -78,7 +78,7 @@ def read(text: str) -> Save:
 
 
 def decoded(moves: list[Any]) -> list[Move]:
-    return [_decoded(one, number) for number, one in enumerate(moves, 1)]
+    return [_decoded(move, number) for number, move in enumerate(moves, 1)]
 
 
 def _decoded(move: Any, number: int) -> Move:

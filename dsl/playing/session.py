@@ -202,12 +202,12 @@ class Session:
 
         def face(die: str) -> int:
             drawn = rest(die) if rest else None
-            if (one := faces[len(shown)] if len(shown) < len(faces) else drawn) is None:
+            if (top := faces[len(shown)] if len(shown) < len(faces) else drawn) is None:
                 raise _MoreFacesError(die)
-            if one not in faces_of(die):
-                raise AnswerError(f"A d{die} cannot show {one}")
-            shown.append(one)
-            return one
+            if top not in faces_of(die):
+                raise AnswerError(f"A d{die} cannot show {top}")
+            shown.append(top)
+            return top
 
         value = roll(self.request, face, log)
         if len(shown) < len(faces):

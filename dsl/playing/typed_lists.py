@@ -6,7 +6,7 @@ import re
 def values_in(text: str) -> list[str]:
     """Commas separate values, except inside brackets: `daze,square(2, 3)`."""
     found = re.findall(r"(?:[^,(\[]|\([^)]*\)?|\[[^\]]*\]?)+", text)
-    return [one.strip() for one in found if one.strip()]
+    return [value.strip() for value in found if value.strip()]
 
 
 def faces_in(text: str) -> list[int]:

@@ -36,9 +36,9 @@ def claim(voice: Voice, node: s.Expression, holds: bool = True) -> str:
             return claim(voice, node.operand, holds == (operator == "("))
         case s.Chain() if node.operators[0] in ("and", "or"):
             word = "and" if (node.operators[0] == "and") == holds else "or"
-            parts = [claim(voice, one, holds) for one in node.operands]
+            parts = [claim(voice, operand, holds) for operand in node.operands]
             is_mixed = any(f" {'or' if word == 'and' else 'and'} " in part for part in parts)
-            return f"{',' * is_mixed} {word} ".join(parts)
+            return (f", {word} " if is_mixed else f" {word} ").join(parts)
         case s.Compare():
             return _comparison(voice, node, holds)
         case s.Query():

@@ -40,10 +40,16 @@ def voice_in(catalogue: Catalogue, entry: Entry) -> Voice:
     voice = Voice(
         catalogue, {"holder": "the holder", "this": "this"} if is_held else {"holder": "it", "this": "it"}
     )
-    chosen = (one.node.name for one in entry.parameters if isinstance(one.type, Kind))
+    chosen = (parameter.node.name for parameter in entry.parameters if isinstance(parameter.type, Kind))
     return evolve(
         voice,
-        terms={**voice.terms, **{one.key: f"the chosen {voice.noun(one.text, one.span)}" for one in chosen}},
+        terms={
+            **voice.terms,
+            **{
+                parameter.key: f"the chosen {voice.noun(parameter.text, parameter.span)}"
+                for parameter in chosen
+            },
+        },
     )
 
 
@@ -53,7 +59,7 @@ def clause(voice: Voice, node: s.Hook | s.Modifier) -> str:
     voice = evolve(voice, terms={**voice.terms, **terms})
     tests = _with_fillings(voice, heard, node.guard, terms)
     voice = evolve(voice, terms={**voice.terms, **terms})
-    guard = " and ".join(claims.claim(voice, one) for one in tests)
+    guard = " and ".join(claims.claim(voice, test) for test in tests)
     if isinstance(node, s.Modifier):
         assert heard
         sort = f" ({spaced(node.type.last.text)})" if node.type else ""
@@ -61,12 +67,12 @@ def clause(voice: Voice, node: s.Hook | s.Modifier) -> str:
             _modifier(voice, heard, node, terms)
             + sort
             + aside
-            + f" {'and' if aside else 'if'} {guard}" * bool(guard)
+            + (f" {'and' if aside else 'if'} {guard}" if guard else "")
         )
     when = occasion(voice, heard, terms) if heard else _MOMENTS[node.event.last.key]
     if node.before:
         when = f"just before {when.partition(' ')[2]}"
-    return f"{when}{aside}{f', if {guard}' * bool(guard)}, {statements.orders(voice, node.body)}"
+    return f"{when}{aside}{f', if {guard}' if guard else ''}, {statements.orders(voice, node.body)}"
 
 
 def _with_fillings(
@@ -120,15 +126,16 @@ def _listened(voice: Voice, heard: Entry, whose: s.Whose) -> tuple[dict[str, str
     phrase = heard.phrase
     is_named = phrase and s.Name(phrase.span, name, name) in phrase.parts
     is_plain = not whose.of and (not whose.role or (name == parameters[0].name))
-    role = voice.noun(name, next(one.node.span for one in parameters if one.name == name))
+    role = voice.noun(name, next(parameter.node.span for parameter in parameters if parameter.name == name))
     aside = "" if is_named or is_plain else f" where {who} is the {role}"
     return {name: who} if who != "it" or is_named else {}, aside
 
 
 def _all_named(voice: Voice, entry: Entry, terms: Mapping[str, str]) -> dict[str, str]:
     return {
-        one.name.key: terms.get(one.name.key) or f"the {voice.noun(one.name.text, one.name.span)}"
-        for one in entry.node.parameters
+        parameter.name.key: terms.get(parameter.name.key)
+        or f"the {voice.noun(parameter.name.text, parameter.name.span)}"
+        for parameter in entry.node.parameters
     }
 
 
@@ -153,9 +160,9 @@ def _modifier(voice: Voice, stat: Entry, node: s.Modifier, terms: Mapping[str, s
     has_phrase, mentioned = stat.phrase, set(walk([node]))
     # What the line leaves open, it holds for all of.
     terms = {
-        one.name: f"any {voice.noun(one.name, one.node.span)}"
-        for one in stat.parameters
-        if has_phrase and isinstance(one.type, Kind) and one.node.name not in mentioned
+        parameter.name: f"any {voice.noun(parameter.name, parameter.node.span)}"
+        for parameter in stat.parameters
+        if has_phrase and isinstance(parameter.type, Kind) and parameter.node.name not in mentioned
     } | dict(terms)
     if result is TRUTH:
         named = _all_named(voice, stat, terms)
@@ -200,10 +207,10 @@ def option_wording(catalogue: Catalogue, option: Option) -> str:
     elif node.instead:
         said = ["none of the above happens"]
     said += [f"only if {claims.claim(voice, node.offered)}"] if node.offered else []
-    return " ".join(map(sentence, said + ["it can be bought more than once"] * node.repeatable))
+    return " ".join(map(sentence, said + (["it can be bought more than once"] if node.repeatable else [])))
 
 
 def _lines(voice: Voice, lines: Sequence[s.Line]) -> list[str]:
     bare = [line for line in lines if not isinstance(line, s.Hook | s.Modifier | s.Option)]
     clauses = [clause(voice, line) for line in lines if isinstance(line, s.Hook | s.Modifier)]
-    return [statements.orders(voice, bare)] * bool(bare) + clauses
+    return ([statements.orders(voice, bare)] if bare else []) + clauses

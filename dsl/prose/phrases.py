@@ -33,11 +33,11 @@ def given(voice: Voice, entry: Entry, arguments: Sequence[s.Expression]) -> dict
     """The value written for each parameter."""
     found: dict[str, s.Expression] = {}
     for node in arguments:
-        free = [one.node for one in entry.parameters if one.name not in found]
+        free = [parameter.node for parameter in entry.parameters if parameter.name not in found]
         if isinstance(node, s.Argument):
             meant, node = voice.catalogue.bindings.get(node.label.span), node.value
-            free = [one for one in free if one.span == meant]
-        found |= {one.name.key: node for one in free[:1]}
+            free = [parameter for parameter in free if parameter.span == meant]
+        found |= {parameter.name.key: node for parameter in free[:1]}
     return found
 
 
@@ -69,7 +69,7 @@ def worded(voice: Voice, entry: Entry, values: Mapping[str, str], *, is_sentence
         )
         reads = reads.then if is_met else reads.otherwise
     if phrase := entry.phrase or (reads if isinstance(reads, s.Text) and reads.parts else None):
-        named = {one.key for one in walk([phrase]) if isinstance(one, s.Name)}
+        named = {part.key for part in walk([phrase]) if isinstance(part, s.Name)}
         rest = {
             key: text
             for key, text in values.items()
@@ -101,29 +101,35 @@ def worded(voice: Voice, entry: Entry, values: Mapping[str, str], *, is_sentence
     is_someones = (
         len(texts) == 1 and not re.search(r"\d", without_links(texts[0])) and entry.category != "table"
     )
-    return owned(texts[0], name) if is_someones else f"the {name}" + f" for {joined(texts)}" * bool(texts)
+    return (
+        owned(texts[0], name) if is_someones else f"the {name}" + (f" for {joined(texts)}" if texts else "")
+    )
 
 
 def _filled(voice: Voice, entry: Entry, phrase: s.Text, values: Mapping[str, str]) -> str:
     """The pack's own words link to the declaration. The slot of a value that was left out is dropped."""
     inner = evolve(
-        voice, terms=dict.fromkeys((one.name.key for one in entry.node.parameters), "\1") | dict(values)
+        voice,
+        terms=dict.fromkeys((parameter.name.key for parameter in entry.node.parameters), "\1") | dict(values),
     )
     parts = [part if isinstance(part, str) else inner.value(part) for part in phrase.parts]
     text = "".join(after_one(part) if before == "1" else part for before, part in pairwise(["", *parts]))
     text = re.sub("( (to|from|by|as|with|on|of|against))? ?\1('s)?", "", text)
     text = re.sub(r"\bit's\b", "its", text).strip()
     pieces = (
-        re.sub("^(on|at|when|'s)( |$)", "", one.strip()) for one in phrase.parts if isinstance(one, str)
+        re.sub("^(on|at|when|'s)( |$)", "", piece.strip()) for piece in phrase.parts if isinstance(piece, str)
     )
-    for words in sorted((one for one in pieces if len(one) > 2), key=len, reverse=True):
+    for words in sorted((piece for piece in pieces if len(piece) > 2), key=len, reverse=True):
         if outside := re.match(rf"((?:[^\0]|\0[^\0]*\0[^\0]*\0)*?){re.escape(words)}", text):
             return outside[1] + link(entry.key, words) + text[outside.end() :]
     return text if "\0" in text else link(entry.key, text)
 
 
 def _tail(voice: Voice, entry: Entry, values: Mapping[str, str]) -> str:
-    words = {one.name.key: one.word.text if one.word else "" for one in entry.node.parameters}
+    words = {
+        parameter.name.key: parameter.word.text if parameter.word else ""
+        for parameter in entry.node.parameters
+    }
     is_built_in = entry.pack == BUILT_IN
     return "".join(
         f" {spaced(words[key])} {text}"
@@ -134,4 +140,11 @@ def _tail(voice: Voice, entry: Entry, values: Mapping[str, str]) -> str:
 
 
 def _little_word(entry: Entry, name: str) -> str:
-    return next((one.word.text for one in entry.node.parameters if one.name.key == name and one.word), "")
+    return next(
+        (
+            parameter.word.text
+            for parameter in entry.node.parameters
+            if parameter.name.key == name and parameter.word
+        ),
+        "",
+    )

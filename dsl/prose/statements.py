@@ -30,19 +30,19 @@ def orders(voice: Voice, lines: Sequence[s.Line]) -> str:
             voice = evolve(voice, terms={**voice.terms, line.name.key: value})
         elif isinstance(line, s.Statement) and not (isinstance(line, s.Say) and len(lines) > 1):
             said.append(order(voice, line))
-    is_long = any("," in without_links(one) or " and " in one for one in said)
+    is_long = any("," in without_links(item) or " and " in item for item in said)
     return "; then ".join(said) if is_long else joined(said) if said else "nothing happens"
 
 
 def _stays_true(let: s.Let, later: Sequence[s.Line]) -> bool:
     """Whether the calculation would still give the name's value at each use of the name."""
     parts = {let.name.key, *map(written, walk([let.value]))}
-    if any(isinstance(one, s.Assign) and written(one.target) in parts for one in walk(later)):
+    if any(isinstance(part, s.Assign) and written(part.target) in parts for part in walk(later)):
         return False
     last_use = max((at for at, line in enumerate(later) if let.name in walk([line])), default=0)
-    reads_the_game = any(isinstance(one, s.Member | s.Call | s.Has | s.Query) for one in walk([let.value]))
+    reads_the_game = any(isinstance(part, s.Member | s.Call | s.Has | s.Query) for part in walk([let.value]))
     return not reads_the_game or not any(
-        isinstance(one, s.Sentence | s.Step) for one in walk(later[:last_use])
+        isinstance(part, s.Sentence | s.Step) for part in walk(later[:last_use])
     )
 
 
@@ -81,7 +81,7 @@ def order(voice: Voice, node: s.Statement) -> str:
         case s.ForEach():
             return f"for each {voice.selection(node.selection)}, {orders(voice, node.body)}"
         case s.Choose():
-            answers = (_answer(voice, one) for one in node.answers if isinstance(one, s.Answer))
+            answers = (_answer(voice, part) for part in node.answers if isinstance(part, s.Answer))
             several = f" {voice.value(node.count)} of" if node.count else ""
             return f"{_chooser(voice, node)}{several} {joined(answers, 'and' if several else 'or')}"
         case s.Pick():
@@ -95,9 +95,9 @@ def order(voice: Voice, node: s.Statement) -> str:
                 if isinstance(line, s.Hook | s.Modifier)
             )
             lasting = "".join(
-                f" {until(voice, one.value)}"
-                for one in rest
-                if isinstance(one, s.Argument) and one.label.key == "until"
+                f" {until(voice, argument.value)}"
+                for argument in rest
+                if isinstance(argument, s.Argument) and argument.label.key == "until"
             )
             return f"{voice.value(who)} gains this{lasting}: {does}"
         case s.Prefix():
@@ -116,7 +116,7 @@ def until(voice: Voice, duration: s.Expression) -> str:
     """A duration's `reads` line stands for the whole of "until …"."""
     entry = voice.meaning(duration.callee if isinstance(duration, s.Call) else duration)
     if isinstance(duration, s.Conditional):
-        then, otherwise = (until(voice, one) for one in (duration.then, duration.otherwise))
+        then, otherwise = (until(voice, branch) for branch in (duration.then, duration.otherwise))
         return f"{then} if {claims.claim(voice, duration.test)}, and otherwise {otherwise}"
     if entry and entry.key == f"{BUILT_IN}.forever":
         return "until it is removed"
@@ -160,7 +160,7 @@ def _sentence(voice: Voice, node: s.Sentence) -> str:
     first = node.arguments[0]
     if verb == "signal" and (event := voice.meaning(first.callee if isinstance(first, s.Call) else first)):
         given = phrases.given(voice, event, first.arguments if isinstance(first, s.Call) else ())
-        said = clauses.occasion(voice, event, {name: voice.value(one) for name, one in given.items()})
+        said = clauses.occasion(voice, event, {name: voice.value(item) for name, item in given.items()})
         return (
             said.removeprefix("when ")
             if said.startswith("when ")
@@ -184,7 +184,9 @@ def _sentence(voice: Voice, node: s.Sentence) -> str:
             else f"end {voice.value(first)} on {voice.value(given['who'])}"
         )
     parts = (
-        f"{one.label.text} {voice.value(one.value)}" if isinstance(one, s.Argument) else voice.value(one)
-        for one in node.arguments
+        f"{argument.label.text} {voice.value(argument.value)}"
+        if isinstance(argument, s.Argument)
+        else voice.value(argument)
+        for argument in node.arguments
     )
     return " ".join([verb, *parts])

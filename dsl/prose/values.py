@@ -85,18 +85,20 @@ class Voice:
             case s.Text():
                 return (
                     "“"
-                    + "".join(one if isinstance(one, str) else f"[{self.value(one)}]" for one in node.parts)
+                    + "".join(
+                        piece if isinstance(piece, str) else f"[{self.value(piece)}]" for piece in node.parts
+                    )
                     + "”"
                 )
             case s.Dice() if node.values:
                 return node.notation.replace("#", "{}").format(
-                    *(f"({self.value(one).strip('()')})" for one in node.values)
+                    *(f"({self.value(item).strip('()')})" for item in node.values)
                 )
             case s.List():
                 items = list(map(self.value, node.items))
                 return (
                     "/".join(items)
-                    if items and all(one.lstrip("−").isdigit() for one in items)
+                    if items and all(item.lstrip("−").isdigit() for item in items)
                     else joined(items)
                 )
             case s.Range():
@@ -120,10 +122,11 @@ class Voice:
                 rest = zip(node.operators, node.operands[1:], strict=True)
                 if self.is_list(node):
                     return self.value(node.operands[0]) + "".join(
-                        f" {'and' if sign == '+' else 'without'} {self.value(one)}" for sign, one in rest
+                        f" {'and' if sign == '+' else 'without'} {self.value(operand)}"
+                        for sign, operand in rest
                     )
                 return self.value(node.operands[0]) + "".join(
-                    f" {_SIGNS[sign]} {self.value(one)}" for sign, one in rest
+                    f" {_SIGNS[sign]} {self.value(operand)}" for sign, operand in rest
                 )
             case s.Conditional():
                 then, otherwise = self.value(node.then), self.value(node.otherwise)
@@ -145,7 +148,9 @@ class Voice:
         return entry is not None and isinstance(entry.result, ListOf)
 
     def narration(self, text: s.Text) -> str:
-        return "".join(one if isinstance(one, str) else self.value(one) for one in text.parts).rstrip(".")
+        return "".join(piece if isinstance(piece, str) else self.value(piece) for piece in text.parts).rstrip(
+            "."
+        )
 
     def selection(self, node: s.Selection) -> str:
         among = (
@@ -184,7 +189,7 @@ class Voice:
     def _call(self, node: s.Call) -> str:
         if entry := self.meaning(node.callee):
             return phrases.use(self, entry, node.arguments)
-        values, callee = [self.value(one) for one in node.arguments], node.callee
+        values, callee = [self.value(argument) for argument in node.arguments], node.callee
         name = (
             callee.key
             if isinstance(callee, s.Name)

@@ -47,7 +47,7 @@ def capital(text: str) -> str:
 
 
 def sentence(text: str) -> str:
-    return capital(text) + "." * (without_links(text).rstrip("”")[-1:] not in ".!?")
+    return capital(text) + ("." if without_links(text).rstrip("”")[-1:] not in ".!?" else "")
 
 
 def joined(items: Iterable[str], word: str = "and") -> str:

@@ -166,7 +166,7 @@ class Pack:
             for entry in catalogue.entries.values()
             if any(part.pack in catalogue.own for part in entry.parts)
         )
-        snapshots = {entry.key: recording.of_entry(catalogue, entry, 2) for entry in own}
+        snapshots = {(entry.word, entry.key): recording.of_entry(catalogue, entry, 2) for entry in own}
         return catalogue, fingerprint(compiled.game.program), (snapshots, recording.of_general(catalogue, 2))
 
     def try_out(self, edit, random):

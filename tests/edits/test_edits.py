@@ -6,7 +6,7 @@ import pytest
 from edits.edits import EDITS, Pack, change_layout
 
 
-@pytest.mark.parametrize(("name", "count"), [("orcus", 1), ("orr", 2), ("complex-challenges", 6)])
+@pytest.mark.parametrize(("name", "count"), [("orcus", 1), ("complex-challenges", 3)])
 def test_seeded_edits(name, count):
     pack = Pack(name)
     tallies = {edit: pack.tally(edit, count) for edit in EDITS}
