@@ -5,8 +5,9 @@ and its tokens with a space after each. `▸` marks the token at fault, `◆` is
 
     thing: max ▸ hp : 20
 
-A line stands at the `top`, in a `thing` (any trait too), `kind`, `tag`, `tree`, `action` or `table`, among
-the statements of a `rule`, or in an `entry` (a command, or a text's braces). The first that fits is used.
+A line stands at the `top`, in a `thing` (any trait too), `kind`, `tag`, `tree`, `action`, `table` or
+`invariant`, among the statements of a `rule`, or in an `entry` (a command, or a text's braces). The first
+that fits is used.
 """
 
 import re
@@ -77,6 +78,13 @@ _OUT_OF_PLACE = (
         "A declaration cannot stand inside another",
     ),
     CommonMistake(
+        r"^invariant: (seed|games) : ▸ \d",
+        r"delete it, and write `rulebrew test --\1 …`",
+        r"An invariant has no `\1`",
+    ),
+    CommonMistake(r"^invariant: scenes : \S+ ▸ ", "put a scene's values in brackets: `duel(Mira, ogre)`"),
+    CommonMistake(r"^invariant: (\S+) : ▸ [\d\[]", r"give a tally its type: `\1: number = 0`"),
+    CommonMistake(
         rf"^rule: (?:on|before) {_WORD} ▸ ",
         "move it to the left edge, or into a condition or another trait",
         "A hook cannot stand among statements",
@@ -102,6 +110,12 @@ _HEADINGS = (
     ),
     CommonMistake(r"^top: uses .*▸ [./\\:] ", 'put a path in quotes: `uses "../frost.rules"`'),
     CommonMistake(r"^top: example (?![^\"]*\" )", 'put the title in quotes: `example "a shove pushes"`'),
+    CommonMistake(
+        r'^top: (?:extend|private|helper) invariant ▸ " ',
+        "declare another invariant, or write `replace invariant` or `remove invariant`",
+        "An invariant cannot be extended or marked",
+    ),
+    CommonMistake(r"^top: invariant \S+ ▸ \w", 'put the title in quotes: `invariant "every fight ends"`'),
     CommonMistake(r"^top: (\S+) ▸ : (\S+) $", r"leave out the colon: `\1 \2`"),
     CommonMistake(r'^top: \S+ ▸ " $', "write a name with no quotes, and hyphens between its words"),
     CommonMistake(r'^top: \S+ \S+ ▸ " $', "put the description on the next line, indented"),

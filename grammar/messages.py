@@ -52,7 +52,7 @@ FORMS = {
 
 # What follows one of these names the line.
 PREFIXES = ("extend", "replace", "remove", *opening("visibility"))
-_PLACES = {word: word for word in ("kind", "tag", "tree", "action", "table", "rule")} | {
+_PLACES = {word: word for word in ("kind", "tag", "tree", "action", "table", "rule", "invariant")} | {
     "event": "rule",
     "example": "rule",
 }

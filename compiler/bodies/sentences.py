@@ -145,7 +145,11 @@ def _stop(scope: Scope, node: s.Sentence) -> Block:
 
 def _cancel(scope: Scope, node: s.Sentence) -> Block:
     _takes_nothing(scope, node)
-    if not scope.can_cancel:
+    if scope.is_watching:
+        scope.error(
+            "wrong-place", "An invariant cannot cancel an event", node.span, "write what you `expect`"
+        )
+    elif not scope.can_cancel:
         help = "start the hook with `before`, or write `stop` to end only this"
         scope.error("wrong-place", "Only a `before` hook can cancel an event", node.span, help)
     return [typed.Return(node.span, code.NONE)]
