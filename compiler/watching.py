@@ -29,10 +29,9 @@ GAIN = f"{BUILT_IN}.gain"
 class Watched:
     program: Program
     invariants: tuple[Invariant, ...]
-    left_out: tuple[
-        tuple[str, Diagnostic], ...
-    ]  # the titles of used ones that a homebrew's changes do not fit
+    left_out: tuple[tuple[str, Diagnostic], ...]  # by title, used ones that do not fit a homebrew's changes
     changed: frozenset[str]  # the keys of the blueprints that the packs asked for declare, extend or replace
+    own: tuple[s.Invariant, ...]  # as those packs wrote them
 
 
 def titles(compiled: Compiled) -> list[str]:
@@ -55,7 +54,8 @@ def watched(compiled: Compiled) -> Watched:
     assert isinstance(procedures, Procedures)
     bodies = ChainMap(_stopping(context, channels), context.bodies)
     program = evolve(game.program, procedures=Procedures(bodies, procedures.inline))
-    return Watched(program, tuple(ready), tuple(left_out), _changed(compiled))
+    own = tuple(node for _, node in invariants.written_in(compiled.own))
+    return Watched(program, tuple(ready), tuple(left_out), _changed(compiled), own)
 
 
 def _compiled(context: Context, pack: Unit, node: s.Invariant) -> Invariant | Diagnostic:

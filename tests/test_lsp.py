@@ -172,6 +172,8 @@ def test_a_warning_can_be_allowed(editor):
         ("creature imp\n  ", {"hp", "reads", "has", "on", "before", "modify"}),
         ("private creature imp\n  ", {"hp", "reads", "has", "on", "before", "modify"}),
         ("extend tree ", {"footing"}),
+        ("condition a\n  held: ", {"once", "per-source"}),
+        ('invariant "a"\n  on ', {"hit", "gain", "end"}),
         ('rule a\n  say "the ', set()),
     ],
 )

@@ -175,11 +175,12 @@ class _Builder:
 
 
 def _first_value(scope: Scope, field: s.Field, type: Type) -> Expr:
-    if field.low or field.high or field.keys or field.default is None or len(field.default) != 1:
+    values = list(field.default or ())
+    if field.low or field.high or field.keys or len(values) != 1:
         help = "as in `turns: number = 0` or `acted: list of creature = []`"
         scope.error(
             "wrong-values", "A tally has a type and one starting value, and no more", field.span, help
         )
         return code.NONE
-    node = field.default[0]
+    node = values[0]
     return scope.calculation(scope.expect(node, type), node.span, "a tally's starting value")

@@ -23,6 +23,7 @@ _PREFIX = f"(?:{'|'.join(word for word in PREFIXES if word != 'remove')}) "
 _STATEMENTS = tuple(word for word in (*opening("statement"), "else", *VERBS) if word != "expect")
 _VALUES = (*opening("expr"), *CONSTANTS, "count of")
 _CLAUSES = opening("clause")
+_OWN_LINES = {"example": ("expect",), "invariant": ("expect", "scenes: ", "on", "before")}
 _BUILT_IN_KINDS = {
     r"(?:>|»)": "condition",
     "until|lasts:": "duration",
@@ -143,7 +144,11 @@ class _Place:
         if owner := re.search(rf"({_WORD}(?:\.{_WORD})*)\.$", text):
             return self._fields(owner[1].split("."))
         if self.is_top and re.fullmatch(f"(?:{_PREFIX})?", text):
-            return [*_keywords(opening("named" if text else "declaration")), *self._declared("kind")]
+            words = [
+                *opening("named" if text else "declaration"),
+                *(["invariant"] if text == "replace " else []),
+            ]
+            return [*_keywords(words), *self._declared("kind")]
         if self.is_top and text.startswith("uses "):
             return [Suggestion(name, "pack") for name in library.shipped()]
         if self.is_top and (changed := re.fullmatch(rf"(?:extend|replace) ({_WORD}) ", text)):
@@ -161,8 +166,13 @@ class _Place:
         ):
             return [*_keywords([*WRITTEN, "list of"]), *self._declared("kind", "names")]
         if re.fullmatch("(on|before|signal) ", last):
-            moments = _keywords(OWN_MOMENTS if last == "on " and not self.is_top else ())
-            return [*self._declared("event"), *moments]
+            moments = ("end",) if self.word == "invariant" else OWN_MOMENTS
+            return [
+                *self._declared("event"),
+                *_keywords(moments if last == "on " and not self.is_top else ()),
+            ]
+        if self.word == "invariant" and re.fullmatch(r"scenes: (?:.*, )?", text):
+            return self._declared("rule")
         if last == "modify ":
             return self._declared("stat")
         if re.fullmatch(rf"modify {_WORD} ", last):
@@ -211,7 +221,7 @@ class _Place:
             starts = (
                 (*_CLAUSES, "instead")
                 if self.word == "tag" and "," not in text
-                else (("expect",) if self.word == "example" else ())
+                else _OWN_LINES.get(self.word, ())
             )
             return [*_keywords(starts), *self._declared("rule"), *_keywords(_STATEMENTS)]
         verb, *words = last.split()

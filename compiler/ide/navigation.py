@@ -141,6 +141,9 @@ def outline(file: File) -> Iterator[tuple[str, str, Span, int, list[s.Name]]]:
             yield node.name.span.text, node.word.last.key, node.span, last, parts
         elif isinstance(node, s.Example):
             yield node.title or "example", "example", node.span, last, []
+        elif isinstance(node, s.Invariant):
+            tallies = [line.name for line in node.block.lines if isinstance(line, s.Field)]
+            yield node.title or "invariant", "invariant", node.span, last, tallies
 
 
 def symbol_named(context: Context, declared: Span) -> Symbol | None:

@@ -37,7 +37,7 @@ def new(folder: Path, used: str | None) -> None:
     try:
         folder.mkdir(parents=True, exist_ok=True)
         options.save(folder / "pack.rules", text)
-        for update in test(TestRequest(packs=[Packs([folder])], update=True)).updates:
+        for update in test(TestRequest(packs=[Packs([folder])], update=True, games=0)).updates:
             store(update)
     except (OSError, SnapshotFileError) as error:
         raise BadRequestError(f"{folder} cannot be made: {getattr(error, 'strerror', error)}") from None

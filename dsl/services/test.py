@@ -1,4 +1,4 @@
-"""Run the examples of packs, and compare what the packs do with their snapshots."""
+"""Run the examples of packs, compare what the packs do with their snapshots, and try their invariants."""
 
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
@@ -6,12 +6,13 @@ from pathlib import Path
 from attrs import frozen
 
 from ..suites.coverage import Unreached, unreached
+from ..suites.random_games import InvariantVerdict, RandomGames
 from ..suites.snapshots import SnapshotFileError
 from ..suites.suite import Case, Suite, Verdict
 from .errors import Diagnostic, Failure, Json, diagnostic_json
 from .packs import Packs, Rules
 
-__all__ = ["Case", "SnapshotFileError", "Suite", "Verdict"]
+__all__ = ["Case", "InvariantVerdict", "SnapshotFileError", "Suite", "Unreached", "Verdict"]
 
 
 @frozen(kw_only=True)
@@ -19,6 +20,8 @@ class TestRequest:
     packs: Sequence[Packs]  # each of one path
     only: str = ""
     update: bool = False
+    games: int | None = None  # for each pack's invariants; None for as many as take about a second
+    seed: int = 0  # of the first of them
 
 
 @frozen
@@ -37,6 +40,13 @@ class TestResult:
     unreached: tuple[Unreached, ...]
     updates: tuple[Update, ...]
     notes: tuple[str, ...]
+    invariants: tuple[InvariantVerdict, ...]
+    games: int
+    unfired: tuple[Unreached, ...]
+
+    @property
+    def broken(self) -> list[InvariantVerdict]:
+        return [verdict for verdict in self.invariants if verdict.broken]
 
     @property
     def failed(self) -> int:
@@ -51,10 +61,9 @@ class TestResult:
                 {"name": verdict.case.name, "state": verdict.snapshot, "difference": verdict.difference}
                 for verdict in self.snapshots
             ],
-            "unreached": [
-                {"kind": kind, "name": name, "file": place.file, "line": place.line}
-                for place, kind, name in self.unreached
-            ],
+            "unreached": list(map(_unreached_json, self.unreached)),
+            "invariants": list(map(_invariant_json, self.invariants)),
+            "unfired": list(map(_unreached_json, self.unfired)),
             "diagnostics": list(map(diagnostic_json, self.errors)),
             "notes": self.notes,
         }
@@ -62,15 +71,24 @@ class TestResult:
 
 def suite_of(packs: Packs) -> Suite:
     """Raises Failure or SnapshotFileError."""
-    return Suite(packs.paths[0], Rules(packs.compile()).catalogue)
+    path, rules = packs.paths[0], Rules(packs.compile())
+    return Suite(path, rules.catalogue, RandomGames(path, rules.compiled, rules.catalogue))
 
 
 def outdated_note(path: Path, flag: str) -> str:
     return f"{path} is in format 1, which misses some changes. {flag} moves it on."
 
 
-def test(request: TestRequest, progress: Callable[[Verdict, bool], bool | None] | None = None) -> TestResult:
-    """`progress` hears of each test and whether it failed. Raises SnapshotFileError."""
+def test(
+    request: TestRequest,
+    progress: Callable[[Verdict, bool], bool | None] | None = None,
+    playing: Callable[[int], bool | None] | None = None,
+) -> TestResult:
+    """`progress` hears of each test and whether it failed, and `playing` of how many games a pack has played.
+
+    Either gives true to stop. Raises SnapshotFileError.
+    """
+    trials = []
     errors, examples, snapshots, missed, updates, notes = [], [], [], [], [], []
     is_stopped = False
     for packs in request.packs:
@@ -99,6 +117,10 @@ def test(request: TestRequest, progress: Callable[[Verdict, bool], bool | None] 
             notes.append("There are no snapshots yet. --update records them.")
         if not (request.only or is_stopped or any(verdict.is_broken for verdict in verdicts)):
             missed += unreached(suite.catalogue, suite.reached)
+        if not is_stopped:
+            trials.append(trial := suite.games.play(request.only, request.games, request.seed, playing))
+            notes += trial.notes
+            is_stopped = trial.is_stopped
     return TestResult(
         tuple(dict.fromkeys(errors)),
         tuple(examples),
@@ -106,6 +128,9 @@ def test(request: TestRequest, progress: Callable[[Verdict, bool], bool | None] 
         tuple(missed),
         tuple(updates),
         tuple(dict.fromkeys(notes)),
+        tuple(verdict for trial in trials for verdict in trial.verdicts),
+        sum(trial.games for trial in trials),
+        tuple(found for trial in trials for found in trial.unfired),
     )
 
 
@@ -125,4 +150,25 @@ def _example_json(verdict: Verdict) -> Json:
         "passed": not failure,
         "log": outcome.log,
         "diagnostics": failure.as_json()["diagnostics"] if failure else [],
+    }
+
+
+def _unreached_json(found: Unreached) -> Json:
+    return {"kind": found.kind, "name": found.name, "file": found.place.file, "line": found.place.line}
+
+
+def _invariant_json(verdict: InvariantVerdict) -> Json:
+    invariant, broken = verdict.invariant, verdict.broken
+    return {
+        "name": invariant.title,
+        "pack": invariant.pack,
+        "file": invariant.place.file,
+        "line": invariant.place.line,
+        "passed": not broken,
+        "games": verdict.games,
+        "scene": broken and broken.scene.text,
+        "seed": broken and broken.seed,
+        "answers": broken.answers if broken else (),
+        "log": broken.log if broken else (),
+        "diagnostics": Failure.of(broken.error).as_json()["diagnostics"] if broken else [],
     }

@@ -13,6 +13,7 @@ from ...runtime.machine.game import Game
 from ...runtime.model import Example
 from ..playing.running import Outcome, run_example
 from . import recording, snapshots
+from .random_games import RandomGames
 from .snapshots import FORMAT, Stored, tidied
 
 _GENERAL = "for everyone"
@@ -48,8 +49,9 @@ class Verdict:
 class Suite:
     """Snapshots are compared in the format that their file has. Raises SnapshotFileError."""
 
-    def __init__(self, pack: Path, catalogue: Catalogue) -> None:
+    def __init__(self, pack: Path, catalogue: Catalogue, games: RandomGames) -> None:
         self.catalogue = catalogue
+        self.games = games
         self.stored = snapshots.read(snapshots.location_of(pack))
         self.reached: set[Place] = set()
         self._game = Game(catalogue.game.program, self.reached)

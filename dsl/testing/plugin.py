@@ -1,6 +1,7 @@
-"""The pytest plugin: each example and each snapshot of a pack is a test. `--snapshot-update` accepts changes.
+"""The pytest plugin: each example and each snapshot of a pack is a test, and so are its invariants together.
 
-Pytest loads this in every project, so the compiler is imported only once a pack is found.
+`--snapshot-update` accepts changes. Pytest loads this in every project, so the compiler is imported only
+once a pack is found.
 """
 
 from __future__ import annotations
@@ -21,7 +22,8 @@ if TYPE_CHECKING:
 
 # Firewalls, udev and Firebase have `.rules` files too. A line like one of these marks a file as ours.
 _OURS = re.compile(
-    rb'(?im)^(?:\xef\xbb\xbf)?(?:pack +[^\s=]+\s*(?:#.*)?$|uses +["\w]|example +(?:"|\xe2\x80\x9c))'
+    rb'(?im)^(?:\xef\xbb\xbf)?(?:pack +[^\s=]+\s*(?:#.*)?$|uses +["\w]'
+    rb'|(?:example|invariant) +(?:"|\xe2\x80\x9c))'
 )
 
 
@@ -97,12 +99,43 @@ class RulesFile(pytest.File):
         for case in pack.cases.get(here, ()):
             if case.example or pack.suite.stored.format or _is_updating(self.config):
                 yield RulesItem.from_parent(self, name=case.name.replace("::", ": :"), pack=pack, case=case)
+        if here == pack.files[0] and not pack.errors and pack.suite.games.has_invariants():
+            yield InvariantsItem.from_parent(self, name="invariants", pack=pack)
 
 
-class RulesItem(pytest.Item):
-    def __init__(self, *, pack: _Pack, case: Case, **arguments: Any) -> None:
+class _PackItem(pytest.Item):
+    def __init__(self, *, pack: _Pack, **arguments: Any) -> None:
         super().__init__(**arguments)
         self.pack = pack
+
+    def repr_failure(self, excinfo: pytest.ExceptionInfo[BaseException], style: Any = None) -> Any:
+        return (
+            str(excinfo.value)
+            if isinstance(excinfo.value, _FailedError)
+            else super().repr_failure(excinfo, style)
+        )
+
+
+class InvariantsItem(_PackItem):
+    """One test, as the invariants share their games."""
+
+    def runtest(self) -> None:
+        import click
+
+        from ..output.test_failures import describe_break
+
+        broken = [verdict for verdict in self.pack.suite.games.play().verdicts if verdict.broken]
+        if broken:
+            reports = (f"The {verdict.name} failed.\n{describe_break(verdict)}" for verdict in broken)
+            raise _FailedError(click.unstyle("\n\n".join(reports)))
+
+    def reportinfo(self) -> tuple[Path, int, str]:
+        return self.path, 0, self.name
+
+
+class RulesItem(_PackItem):
+    def __init__(self, *, case: Case, **arguments: Any) -> None:
+        super().__init__(**arguments)
         self.case = case
 
     def runtest(self) -> None:
@@ -118,13 +151,6 @@ class RulesItem(pytest.Item):
                 "" if verdict.is_broken else "\nIf that is as you meant it, run pytest --snapshot-update."
             )
             raise _FailedError(click.unstyle(describe(verdict)) + advice)
-
-    def repr_failure(self, excinfo: pytest.ExceptionInfo[BaseException], style: Any = None) -> Any:
-        return (
-            str(excinfo.value)
-            if isinstance(excinfo.value, _FailedError)
-            else super().repr_failure(excinfo, style)
-        )
 
     def reportinfo(self) -> tuple[Path, int, str]:
         return self.path, self.case.place.line - 1 if self.case.place else 0, self.case.name

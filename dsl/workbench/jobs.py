@@ -83,7 +83,7 @@ class Jobs:
         if result.errors:
             raise Failure(result.errors)
         document = result.as_json()
-        for example in document["examples"]:
+        for example in (*document["examples"], *document["invariants"]):
             example |= {
                 "path": self.editor.path_of(self.file, example["file"]),
                 "log": example["log"][-_MOST_LINES:],

@@ -91,6 +91,10 @@ class RandomPlay:
         try:
             playthrough.play(watchers, RandomAnswers(seed, self.novelty))
         except RuleError as error:
+            if error.code == "refused" and playthrough.chosen:
+                error.help = (
+                    "only answers on offer were taken, so keep this move off the offer with `if` or `where`"
+                )
             playthrough.record(self.owners[scene], error)
         self.findings.steps += MAX_STEPS - playthrough.machine.fuel
 

@@ -36,9 +36,9 @@ export function chart({ edited, saved, note }) {
   return [...warnings, element("table", { className: "chart" }, heading, means, rows), more, ...[...edited.notes, note].map((text) => text && hint(text))];
 }
 
-export function examples({ examples: all, snapshots, passed, failed }, goTo) {
+export function examples({ examples: all, snapshots, invariants, passed, failed }, goTo) {
   const differing = snapshots.filter(({ state }) => state !== "same");
-  if (!all.length && !differing.length) return [hint("This pack has no examples yet.")];
+  if (!all.length && !differing.length && !invariants.length) return [hint("This pack has no examples yet.")];
   const changed = differing.map(({ name, state, difference }) =>
     element("details", { open: true },
       element("summary", { className: "error" }, `✗ The snapshot of ${name} is ${state}`), element("pre", {}, difference.join("\n"))));
@@ -48,10 +48,18 @@ export function examples({ examples: all, snapshots, passed, failed }, goTo) {
       element("pre", {}, example.log.join("\n")),
       example.diagnostics.map(({ message, help }) => hint(help ? `${message}; ${help}` : message, "error")),
       element("button", { onclick: () => goTo(example.file, example.line) }, "Go to it"));
+  const played = invariants.map((invariant) => ({
+    ...invariant,
+    name: `invariant “${invariant.name}”`,
+    log: invariant.passed ? [`It held in ${invariant.games} random games.`]
+      : [`In ${invariant.scene}, with seed ${invariant.seed} and the answers ${invariant.answers.join(", ") || "none"}:`, ...invariant.log],
+  }));
+  const broken = played.filter((invariant) => !invariant.passed);
   const advice = differing.length > 0 && hint("If the differences are as you meant them, accept them with `rulebrew test --update`.");
   return [
-    hint(`${passed} passed, ${failed} failed.`), ...all.filter((example) => !example.passed).map(shown),
-    ...changed, advice, ...all.filter((example) => example.passed).map(shown),
+    hint(`${passed} passed, ${failed} failed.${broken.length ? ` ${broken.length} of the invariants failed.` : ""}`),
+    ...all.filter((example) => !example.passed).map(shown), ...broken.map(shown),
+    ...changed, advice, ...[...all, ...played].filter((test) => test.passed).map(shown),
   ];
 }
 
