@@ -198,6 +198,13 @@ rule mine
     assert (creature.fields["zeal"].is_later, creature.fields["hp"].is_later) == (True, False)
 
 
+def test_each_pack_is_offered_its_own_twin(releases, homebrew):
+    context = homebrew(releases[1], OWN_NAMES["a field of another type"]).context
+    shape, packs = shape_of(context, context.symbols.by_key["mine.bo"]), context.symbols.units
+    assert [shape.by_name(packs[name])["zeal"].key for name in ("mine", "orcus")] == ["zeal", "orcus.zeal"]
+    assert "orcus.zeal" not in shape.by_name(packs["mine"])
+
+
 def test_a_replacement_that_names_the_later_value_gets_it(releases, homebrew):
     text = "replace rule scaled (who: creature, a: number, b: number, c: number, zeal: number = 0)\n  result zeal"
     assert run(homebrew(releases[1], text), "their-scaled") == (4, 5, 0)

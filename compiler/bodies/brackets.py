@@ -158,7 +158,9 @@ def new(scope: Scope, node: s.Expression) -> Typed:
         field = shape.field(label.key, scope.pack)
         if not field or field.keys or field.key in values:
             message = f"{with_article(found.type.name).capitalize()} has no field called `{label.text}`"
-            help = "change it with `set` afterwards" if field else one_of(label.key, shape.names())
+            help = (
+                "change it with `set` afterwards" if field else one_of(label.key, shape.by_name(scope.pack))
+            )
             return scope.error(
                 "unknown-field",
                 f"`{label.text}` cannot be given here" if field else message,

@@ -274,7 +274,7 @@ def _no_field(scope: Scope, kind: Kind, node: s.Member, also: list[str]) -> Type
     context, name, owner = scope.context, node.name, node.owner.span.text
     if scope.pack.may_have_lost(name.key):
         return BROKEN
-    own = shape_of_kind(context, kind).names()
+    own = [*shape_of_kind(context, kind).by_name(scope.pack)]
     known = [*own, *fields_below(context, kind), *also, *calls.ASPECTS]
     help = did_you_mean(name.key, known) or (
         f"it has {listed(own)}" if own else "declare the field in its `kind`"

@@ -189,7 +189,7 @@ class Scope:
         )
 
     def words(self) -> list[str]:
-        return [*self.variables, *self.spare, *(self.owner.shape.names() if self.owner else ())]
+        return [*self.variables, *self.spare, *(self.owner.shape.by_name(self.pack) if self.owner else ())]
 
     def coerce(self, value: Typed, wanted: Type, span: Span) -> Expr:
         expr = convert(value, wanted)

@@ -13,7 +13,15 @@ from .. import library
 from ..bodies.names import CONSTANTS
 from ..bodies.sentences import VERBS
 from ..loading.packs import Unit
-from ..naming.shapes import HOLDING, fields_below, fields_of, kind_of, parameters_of, settings_of, shape_of
+from ..naming.shapes import (
+    HOLDING,
+    fields_below,
+    kind_of,
+    parameters_of,
+    settings_of,
+    shape_of,
+    shape_of_kind,
+)
 from ..naming.symbols import Symbol, among
 from ..types import THING, TRUTH, WRITTEN, Kind, ListOf, Type
 from .workspace import Analysis
@@ -106,7 +114,8 @@ class _Place:
             found |= {parameter.name: parameter.type for parameter in parameters_of(self.context, symbol)}
         if self.owner and self.owner.category in ("thing", "kind"):
             found |= {"holder": THING, "source": THING, "this": kind_of(self.context, self.owner)}
-            found |= {name: field.type for name, field in shape_of(self.context, self.owner).fields.items()}
+            fields = shape_of(self.context, self.owner).by_name(self.pack)
+            found |= {name: field.type for name, field in fields.items()}
             found |= dict.fromkeys(("power-level", "stacks") if self.word != "tag" else ())
         for line in (self.whole, *self.siblings, *self.above):
             for name in re.findall(rf"\b(?:let|each|every|any|chooses?) ({_WORD})", line):
@@ -197,7 +206,7 @@ class _Place:
             if not text:
                 fields = [
                     Suggestion(f"{name}: ", "field", str(field.type))
-                    for name, field in shape.fields.items()
+                    for name, field in shape.by_name(self.pack).items()
                     if not field.is_parameter
                 ]
                 effects = (
@@ -211,7 +220,7 @@ class _Place:
                     *effects,
                     *_keywords(("◆ ", "cost ") if self.word == "tag" else _CLAUSES),
                 ]
-            if (setting := re.match(rf"({_WORD}):", text)) and (field := shape.fields.get(setting[1])):
+            if (setting := re.match(rf"({_WORD}):", text)) and (field := shape.field(setting[1], self.pack)):
                 return (
                     suggestion
                     for suggestion in self._values(field.keys or field.type)
@@ -249,7 +258,7 @@ class _Place:
         fields = {}
         for name in [*path[1:], ""]:
             kind = type if isinstance(type, Kind) else THING
-            fields = fields_of(self.context, kind) or {
+            fields = shape_of_kind(self.context, kind).by_name(self.pack) or {
                 key: found[0] for key, found in fields_below(self.context, kind).items()
             }
             type = fields[name].type if name in fields else THING

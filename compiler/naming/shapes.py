@@ -99,8 +99,10 @@ class Shape:
             key=lambda field: (not reader.knows(field.pack), field.origin.gives_way(reader)),
         )
 
-    def names(self) -> list[str]:
-        return list(dict.fromkeys(field.name.key for field in self.fields.values()))
+    def by_name(self, reader: Unit) -> dict[str, Field]:
+        """The fields that the text of `reader` can name."""
+        fields = self.fields.values()
+        return {field.name.key: field for field in fields if self.field(field.name.key, reader) is field}
 
     def setting(self, name: str) -> Written | None:
         return self.settings[name][-1] if name in self.settings else None
@@ -391,10 +393,6 @@ def named_kind(context: Resolver, written: Written | None) -> Type:
 
 def shape_of_kind(context: Resolver, kind: Kind) -> Shape:
     return Shape(kind) if kind.is_names else shape_of(context, context.symbols.by_key[kind.key])
-
-
-def fields_of(context: Resolver, kind: Kind) -> dict[str, Field]:
-    return shape_of_kind(context, kind).fields
 
 
 @once
