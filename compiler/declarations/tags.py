@@ -7,6 +7,7 @@ from attrs import evolve
 from ...grammar import syntax as s
 from ...runtime import model
 from ...runtime.model import code
+from ..bodies.scope import Scope
 from ..context import Context
 from ..diagnostics import place_of
 from ..loading.packs import Unit
@@ -51,6 +52,11 @@ def _option(
         scope = site.scope(pack, f"`{node.name.text}`")
         offered = scope.give_back(scope.test(node.offered), node.offered.span, "`only if`")
     kind = context.symbols.built_in("option")
+    initials: dict[str, model.Formula] = {"total-cost": code.const(paid + node.cost)}
+    if parent and (field := shape_of(context, kind).field("upgrade-of", kind.pack)):
+        scope = Scope.open(context, pack, f"{key}:upgrade-of", f"`{node.name.text}`")
+        scope.take_this(shape_of(context, kind))
+        initials[field.key] = scope.give_back(code.Named((), parent), node.span, "`upgrade-of`")
     context.blueprints[key] = option = model.Option(
         key=key,
         name=node.name.text,
@@ -60,7 +66,7 @@ def _option(
         place=place_of(node.span),
         kinds=kind_of(context, kind).lineage_keys(),
         fields=tuple(
-            evolve(spec, initial=code.const(paid + node.cost)) if spec.name == "total-cost" else spec
+            evolve(spec, initial=initials.get(spec.name, spec.initial))
             for spec in fields.specs(context, kind)
         ),
         clauses=tuple(filter(None, found)),
