@@ -68,6 +68,48 @@ def best(round, waiting, positions, left):
     )
 
 
-def test_best_play_equals_the_search(command):
-    found = command("odds", "play-challenge dukes-intervention", "--with", "orcus", "--best", "--json")
-    assert Fraction(found["mean_fraction"]) == best(1, (0, 1), (NEUTRAL, NEUTRAL), frozenset(BONUSES[0]))
+@cache
+def best_alone(round, placed, left, tried):
+    """Tobin with no ally, who can use each skill once for each test at an obstacle."""
+    if left <= {DELAY}:
+        return Fraction(1)
+    if round > 3 + (DELAY not in left):
+        return Fraction(0)
+    if placed[0] == "peril":
+        return best_alone(round + 1, NEUTRAL, left, tried)
+
+    def after(way, total):
+        test, obstacle, _ = way
+        position, standing = NEUTRAL, left
+        if total >= (MODERATE if test == "exploit" else HARD + 5):
+            standing = left - {obstacle}
+        elif test == "maneuver" and (total >= HARD or EASY <= total < MODERATE):
+            position = ("good" if total >= HARD else "peril", obstacle)
+        return best_alone(round + 1, position, standing, tried | {way})
+
+    ways = {
+        ("exploit" if obstacle == placed[1] else "maneuver", obstacle, skill)
+        for obstacle in left
+        for skill in (0, 1)
+    }
+    chances = [
+        sum(after(way, face + BONUSES[1][way[1]][way[2]]) for face in range(1, 21)) / 20
+        for way in ways - tried
+    ]
+    return max([best_alone(round + 1, placed, left, tried), *chances])
+
+
+def best_chance(command, question):
+    return Fraction(command("odds", question, "--with", "orcus", "--best", "--json")["mean_fraction"])
+
+
+def test_best_play_of_one_hero_equals_the_search(command):
+    found = best_chance(command, "play-challenge dukes-intervention with Tobin")
+    assert found == best_alone(1, NEUTRAL, frozenset(BONUSES[1]), frozenset())
+
+
+def test_best_play_of_two_who_may_repeat_a_skill_equals_the_search(command):
+    obstacles = ("ducal-audience", "ducal-leverage", "delay-the-villain")
+    lifted = [f"set {obstacle}.tries to without-limit" for obstacle in obstacles]
+    found = best_chance(command, "; ".join([*lifted, "play-challenge dukes-intervention"]))
+    assert found == best(1, (0, 1), (NEUTRAL, NEUTRAL), frozenset(BONUSES[0]))
