@@ -2,6 +2,8 @@
 
 import asyncio
 import sys
+from contextlib import closing
+from pathlib import Path
 
 import pytest
 from lsprotocol import types as t
@@ -48,7 +50,7 @@ example "a trip"
 
 
 class Editor:
-    def __init__(self, folder):
+    def __init__(self, folder, **project):
         self.folder, self.texts, self.published = folder, {}, {}
         self.loop, self.client = asyncio.new_event_loop(), LanguageClient("test", "1")
 
@@ -56,9 +58,15 @@ class Editor:
         def published(params):
             self.published[params.uri] = params.diagnostics
 
-        self.wait(self.client.start_io(sys.executable, "-m", "rulebrew.dsl", "lsp"))
-        self.ask("initialize", t.InitializeParams(t.ClientCapabilities(), root_uri=folder.as_uri()))
+        self.wait(self.client.start_io(sys.executable, "-m", "rulebrew.dsl", "lsp", cwd=folder))
+        self.ask("initialize", t.InitializeParams(t.ClientCapabilities(), **project))
         self.client.initialized(t.InitializedParams())
+
+    def close(self):
+        self.ask("shutdown", None)
+        self.client.exit(None)
+        self.wait(self.client.stop())
+        self.loop.close()
 
     def wait(self, awaitable):
         return self.loop.run_until_complete(asyncio.wait_for(awaitable, 60))
@@ -67,7 +75,7 @@ class Editor:
         return self.wait(getattr(self.client, f"{method}_async")(params))
 
     def uri(self, name):
-        return (self.folder / name).as_uri()
+        return name if ":" in name else (self.folder / name).as_uri()
 
     def document(self, name):
         return t.TextDocumentIdentifier(self.uri(name))
@@ -111,12 +119,8 @@ def running(tmp_path_factory):
     folder = tmp_path_factory.mktemp("my pack").resolve()
     (folder / "world.rules").write_text(WORLD, "utf-8")
     (folder / "tags.rules").write_text(TAGS, "utf-8")
-    editor = Editor(folder)
-    yield editor
-    editor.ask("shutdown", None)
-    editor.client.exit(None)
-    editor.wait(editor.client.stop())
-    editor.loop.close()
+    with closing(Editor(folder, root_uri=folder.as_uri())) as editor:
+        yield editor
 
 
 @pytest.fixture
@@ -263,3 +267,46 @@ def test_outline_formatting_and_highlighting(editor):
         "text_document_formatting", t.DocumentFormattingParams(document, t.FormattingOptions(2, True))
     )
     assert edit.new_text == TAGS
+
+
+def test_a_pack_reaches_up_to_its_own_workspace_folder(tmp_path, write):
+    write("notes/todo.txt", "")
+    write("game/pack.rules", "rule total\n  result bonus\n")
+    write(part := "game/parts/bonus.rules", text := "rule bonus\n  result 1\n")
+    notes, game = (t.WorkspaceFolder((tmp_path / name).as_uri(), name) for name in ("notes", "game"))
+    with closing(Editor(tmp_path, root_uri=notes.uri, workspace_folders=[notes, game])) as editor:
+        editor.show(part, text)
+
+        def files_renamed(added=(), removed=()):
+            if added or removed:
+                event = t.WorkspaceFoldersChangeEvent(added, removed)
+                editor.client.workspace_did_change_workspace_folders(t.DidChangeWorkspaceFoldersParams(event))
+            document, position = editor.at(part, "bo|nus")
+            asked = t.RenameParams(text_document=document, position=position, new_name="boon")
+            return len(editor.ask("text_document_rename", asked).changes)
+
+        assert [files_renamed(), files_renamed(removed=[game]), files_renamed(added=[game])] == [2, 1, 2]
+
+
+@pytest.mark.parametrize(
+    "uri",
+    [
+        f"git:/{'long/' * 60}a.rules?%7B%22ref%22%3A%22~%22%7D",
+        f"file:///{'n' * 300}.rules",
+        "file:///nul%00.rules",
+        f"{Path(__file__).as_uri()}/inside-a-file.rules",
+        "file:",
+        "untitled:Untitled-1",
+        "untitled:Untitled_1",
+        "vscode-vfs://github/◆/a.rules",
+    ],
+    ids=lambda uri: uri[:20],
+)
+def test_any_uri_is_a_pack_of_its_own(editor, uri):
+    editor.show(uri, "creature ogre\n")
+    editor.codes(uri, ["unknown-name"])
+    editor.client.text_document_did_save(t.DidSaveTextDocumentParams(editor.document(uri)))
+    editor.show("tags.rules", TAGS.replace("> slowed", "> slowd"))
+    editor.codes("tags.rules", ["unknown-name"])
+    editor.client.text_document_did_close(t.DidCloseTextDocumentParams(editor.document(uri)))
+    editor.codes(uri, [])

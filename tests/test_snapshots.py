@@ -231,8 +231,61 @@ def test_pytest_shows_a_packs_errors(edit):
 
 def test_pytest_leaves_other_projects_alone(write):
     write("firestore.rules", "rules_version = '2';\nservice cloud.firestore {}\n")
+    write("99-usb.rules", 'SUBSYSTEM=="usb", MODE="0666"\n')
+    write("Snakemake.rules", "rule all:\n  input: 'a'\n")
+    write("venv/pyvenv.cfg", "")
+    write("venv/lib/site-packages/rulebrew/content/a.rules", "pack a\n")
+    write("__snapshots__/test_theirs.ambr", "# serializer version: 1\n# name: test_it\n  True\n# ---\n")
     write(
         "test_theirs.py",
-        "import sys\ndef test_it():\n    assert 'rulebrew.compiler.compile' not in sys.modules\n",
+        "import sys\ndef test_it(snapshot):\n    assert ('lark' not in sys.modules) == snapshot\n",
     )
-    assert run_pytest()[0] == 0
+    status, printed = run_pytest()
+    assert (status, printed.partition(" in ")[0]) == (
+        0,
+        run_pytest("-p", "no:rulebrew")[1].partition(" in ")[0],
+    )
+
+
+def test_syrupy_sweeps_its_own_snapshots_and_never_ours(edit, write):
+    write("test_it.py", "def test_it(snapshot):\n    assert 1 == snapshot\n")
+    unused = write("__snapshots__/test_gone.ambr", "# serializer version: 1\n# name: test_it\n  1\n# ---\n")
+    before = SNAPSHOTS.read_bytes()
+    assert run_pytest("--snapshot-update", "--ignore", "game.rules")[0] == 0
+    assert (SNAPSHOTS.read_bytes(), unused.exists()) == (before, False)
+
+
+@pytest.mark.parametrize(
+    "conftest",
+    ["", "def pytest_addoption(parser):\n    parser.addoption('--snapshot-update', action='store_true')\n"],
+)
+def test_pytest_updates_without_syrupy_and_beside_other_rules(write, command, conftest):
+    write("conftest.py", conftest)
+    write("99-usb.rules", 'SUBSYSTEM=="usb"\n')
+    write("game/pack.rules", "rule one\n  result 1\n")
+    write("game/examples/one.rules", 'example "one"\n  expect one is 1\n')
+    assert run_pytest("-p", "no:syrupy", "--snapshot-update")[0] == 0
+    assert {snapshot["state"] for snapshot in command("test", "game", "--json")["snapshots"]} == {"same"}
+
+
+def test_a_named_file_is_a_pack_unless_it_is_a_part_of_one(write):
+    write("shelf/tavern.rules", TAVERN)
+    write("shelf/other.rules", TAVERN)
+    write("game/pack.rules", "rule one\n  result 1\n")
+    write("game/examples/one.rules", 'example "one"\n  expect one is 1\n')
+    status, printed = run_pytest("shelf/tavern.rules", "game/examples/one.rules", "-k", "example")
+    assert (status, "7 passed" in printed) == (0, True)
+
+
+def test_xdist_workers_move_a_file_on_and_update_only_what_is_picked(write, command):
+    released = Path(__file__).parent / "releases/1/packs"
+    text = (released / "tavern.rules").read_text("utf-8")
+    write("game.rules", text.replace("◆◆ daze", "◆ daze").replace("successes: 3", "successes: 4"))
+    stored = (released / "__snapshots__/tavern.ambr").read_text("utf-8")
+    write(SNAPSHOTS, stored.replace("# name: example", "# name: gone example"))
+    status, printed = run_pytest("--snapshot-update", "-n", "2", "-k", "not obstacle")
+    assert (status, "Updated 11 of the snapshots" in printed) == (0, True)  # 5 logs, 5 stale, 1 tag
+    assert "rulebrew snapshots 2" in SNAPSHOTS.read_text("utf-8")
+    tested = command("test", "--json", status=1)["snapshots"]
+    assert [snapshot["name"] for snapshot in tested if snapshot["difference"]] == ["obstacle watch"]
+    assert [path.name for path in SNAPSHOTS.parent.iterdir()] == [SNAPSHOTS.name]

@@ -193,10 +193,12 @@ def test_unsaved_text_survives_a_reload_and_a_save_overwrites_nothing(page, serv
     expect(page.locator("#status")).to_have_text("Not saved")
     page.keyboard.press("Control+s")
     expect(page.locator("#alert")).to_contain_text("changed on disk")
-    assert path.read_text("utf-8").endswith("# theirs")
+    copy = path.with_name(f"{path.stem}.conflict-1.rules.txt")
+    assert [file.read_text("utf-8").splitlines()[-1] for file in (path, copy)] == ["# theirs", "# mine"]
     page.get_by_role("button", name="Save mine over it").click()
     expect(page.locator("#status")).to_have_text("Saved")
-    assert path.read_text("utf-8") == TAVERN + "\n# mine"
+    expect(page.locator("#alert")).to_contain_text(f"The other version is in {copy.name}")
+    assert [file.read_text("utf-8") for file in (path, copy)] == [TAVERN + "\n# mine", TAVERN + "# theirs"]
 
 
 def test_a_long_computation_holds_nothing_up_and_can_be_cancelled(page):

@@ -1,6 +1,7 @@
 """Carry out the mends that diagnostics offer."""
 
 from collections.abc import Iterable, Iterator
+from itertools import groupby, islice
 from pathlib import Path
 from typing import NamedTuple
 
@@ -9,6 +10,8 @@ from ...grammar.spelling import Fix
 from ...runtime.errors import Place
 from .. import library
 from ..diagnostics import Diagnostic
+from ..folders import rules_files
+from ..loading.packs import MAX_FILES_A_PACK
 from ..loading.reading import read
 
 _MOST_ROUNDS = 20  # mending a line lets the compiler see the mistakes behind it
@@ -54,12 +57,22 @@ def applied(text: str, edits: Iterable[Edit]) -> str:
     return in_style_of(text, "\n".join(lines))
 
 
-def fixed(pack: Path) -> tuple[dict[Path, str], list[Edit]]:
-    """The new texts of a pack's own files after all the certain mends, and those mends."""
-    texts: dict[Path, str] = {}
+class Mended(NamedTuple):
+    path: Path
+    old: str
+    new: str
+    edits: list[Edit]
+
+
+def fixed(pack: Path) -> list[Mended]:
+    """Those of a pack's own files that have certain mends."""
+    # Each file is read once, so that an edit's place is always a place in the text that it is made to.
+    paths = islice(rules_files(pack), MAX_FILES_A_PACK) if pack.is_dir() else [pack]
+    texts = old = {path.resolve(): text for path in paths if isinstance(text := read(path, ""), str)}
     made: list[Edit] = []
-    compiled = library.compile_together([pack])
-    files = {name: path for unit in compiled.own if not unit.is_shipped for name, path in unit.paths.items()}
+    compiled = library.compile_together([pack], edited=texts)
+    own = (named for unit in compiled.own if not unit.is_shipped for named in unit.paths.items())
+    files = {name: whole for name, path in own if (whole := path.resolve()) in old}
     failed: set[Edit] = set()
     for _ in range(_MOST_ROUNDS):
         edits = {
@@ -70,10 +83,8 @@ def fixed(pack: Path) -> tuple[dict[Path, str], list[Edit]]:
         if not edits:
             break
         trial = dict(texts)
-        for name in {file for file, _ in edits}:
-            path = files[name].resolve()
-            if isinstance(text := read(path, name, texts.get(path)), str):
-                trial[path] = applied(text, (edit for edit in edits.values() if edit.place.file == name))
+        for name, mends in _by_file(edits.values()):
+            trial[files[name]] = applied(texts[files[name]], mends)
         after = library.compile_together([pack], edited=trial)
         # A mend that leaves an error on its own spot was not the right one.
         spots = {diagnostic.place[:3] for diagnostic in after.diagnostics if diagnostic.place}
@@ -82,7 +93,11 @@ def fixed(pack: Path) -> tuple[dict[Path, str], list[Edit]]:
         else:
             texts, compiled = trial, after
             made += edits.values()
-    return texts, sorted(made)
+    return [Mended(Path(name), old[files[name]], texts[files[name]], mends) for name, mends in _by_file(made)]
+
+
+def _by_file(edits: Iterable[Edit]) -> list[tuple[str, list[Edit]]]:
+    return [(name, list(group)) for name, group in groupby(sorted(edits), key=lambda edit: edit.place.file)]
 
 
 def _certain(diagnostics: Iterable[Diagnostic]) -> Iterator[Edit]:

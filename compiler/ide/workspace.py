@@ -7,7 +7,7 @@ from ...grammar.parser import File
 from .. import library
 from ..compile import Compiled
 from ..diagnostics import Diagnostic
-from ..folders import outermost_pack, rules_files
+from ..folders import is_rules_file, outermost_pack, rules_files
 from ..linting import lint
 
 
@@ -32,10 +32,10 @@ class Analysis:
 
 
 class Workspace:
-    """Paths are resolved ones. A pack reaches no higher than `root`, and with `is_closed` nor does `uses`."""
+    """Paths are resolved. A pack reaches no higher than `roots`, and with `is_closed` nor does `uses`."""
 
     def __init__(self, root: Path | None = None, *, is_closed: bool = False) -> None:
-        self.root = root
+        self.roots = [root] if root else []
         self.edited: dict[Path, str] = {}
         self.within = root if is_closed else None
         self._packs: dict[Path, Path] = {}
@@ -43,9 +43,12 @@ class Workspace:
 
     def pack_of(self, file: Path) -> Path:
         """The outermost folder that holds `.rules` files, unless its files are plainly separate packs."""
+        if not is_rules_file(file.name):  # no folder's pack would read it
+            return file
         if file not in self._packs:
+            root = min(filter(file.is_relative_to, self.roots), default=None)
             shipped = [pack for pack in library.shipped().values() if file.is_relative_to(pack.resolve())]
-            folder = shipped[0] if shipped else outermost_pack(file, self.root)
+            folder = shipped[0] if shipped else outermost_pack(file, root)
             self._packs[file] = folder if folder and (shipped or not self._is_a_shelf(folder)) else file
         return self._packs[file]
 
@@ -65,6 +68,10 @@ class Workspace:
     def keep_apart(self, file: Path) -> None:
         """Take a file as a pack of its own."""
         self._packs[file] = file
+
+    def close(self, file: Path) -> None:
+        self.edited.pop(file, None)
+        self._analyses.pop(file, None)
 
     def forget_packs(self) -> None:
         self._packs.clear()

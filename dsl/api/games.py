@@ -50,8 +50,10 @@ class Game:
 
     def save(self) -> str:
         """The game as JSON text, for `resume` or for `rulebrew play --resume`."""
-        return self._play.save()
+        with public_errors():
+            return self._play.save()
 
     def undo(self) -> bool:
         """Take back the last answer, if there is one."""
-        return self._play.undo() is not None
+        with public_errors():
+            return self._play.undo() is not None

@@ -31,7 +31,8 @@ def load(*packs: Source, text: str | None = None) -> "Pack":
 def check(*packs: Source, text: str | None = None) -> tuple[Diagnostic, ...]:
     """The errors, warnings and notes in what `load` would compile."""
     try:
-        return diagnostics_of(checking.check([_located(packs, text)]).diagnostics)
+        with public_errors():
+            return diagnostics_of(checking.check([_located(packs, text)]).diagnostics)
     except RulesError as error:
         return error.diagnostics
 
@@ -39,7 +40,8 @@ def check(*packs: Source, text: str | None = None) -> tuple[Diagnostic, ...]:
 def resume(saved: str) -> Game:
     """Go on with a game from its save, which holds its rules. Raises ValueError if that is damaged."""
     try:
-        return Game(play.resume(saved))
+        with public_errors():
+            return Game(play.resume(saved))
     except play.SaveError as error:
         raise ValueError(f"This save {error}") from None
 

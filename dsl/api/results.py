@@ -79,7 +79,8 @@ def diagnostics_of(found: Iterable[errors.Diagnostic], trail: Iterable[str] = ()
 @contextmanager
 def public_errors() -> Iterator[None]:
     try:
-        yield
+        with errors.within_memory():
+            yield
     except errors.Failure as failure:
         log = tuple(failure.more.get("log", ()))
         raise RulesError(diagnostics_of(failure.diagnostics, failure.trail), log) from None

@@ -11,6 +11,7 @@ from attrs import frozen
 from ..services.errors import Json
 from ..services.packs import Rules
 from ..services.show import fold, show_all
+from .results import public_errors
 
 View = TypeVar("View")
 
@@ -83,7 +84,8 @@ class ByName(Mapping[str, View], Generic[View]):
     """Letter case does not matter, as in the language. A pack's own name hides a used pack's."""
 
     def __init__(self, rules: Rules, sort: str, view: Callable[[Json], View]) -> None:
-        self._views: dict[str, Any] = {name: view(shown) for name, shown in show_all(rules, sort).items()}
+        with public_errors():
+            self._views: dict[str, Any] = {name: view(shown) for name, shown in show_all(rules, sort).items()}
 
     def __getitem__(self, name: str) -> View:
         return self._views[fold(name)]

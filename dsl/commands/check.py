@@ -1,5 +1,6 @@
 """`rulebrew check`"""
 
+import os
 import time
 from collections.abc import Iterable
 from pathlib import Path
@@ -34,11 +35,12 @@ def check(
     options.at_most_one(github=github, json=as_json)
     if fix and watch:
         raise click.UsageError("--fix would change a file under your editor, so it does not go with --watch.")
-    for fixed in map(service.fix, paths if fix else ()):
-        for path, text in fixed.texts.items():
-            options.save(path, text)
-        for note in fixed.notes:
-            terminal.aside(note)
+    is_overtaken = False
+    for fixed in (file for path in paths if fix for file in service.fix(path)):
+        if options.rewrite(fixed.path, fixed.old, fixed.new):
+            terminal.aside("\n".join(fixed.notes))
+        else:
+            is_overtaken = True
     while True:
         before = _stamps(paths) if watch else {}
         checked = service.check([Packs([path]) for path in paths])
@@ -47,15 +49,19 @@ def check(
         else:
             _tell(checked, len(paths), show_allowed, github)
         if not watch:
-            raise SystemExit(1 if checked.count("error") or (strict and checked.count("warning")) else 0)
+            has_failed = is_overtaken or checked.count("error") or (strict and checked.count("warning"))
+            raise SystemExit(1 if has_failed else 0)
         _wait_for_a_change(checked.paths, _stamps(checked.paths) | before)
 
 
 def _tell(checked: service.CheckResult, packs: int, show_allowed: bool, github: bool) -> None:
     for diagnostic, reason in checked.allowed if show_allowed and not github else ():
         click.echo(diagnostics.render_allowed(diagnostic, reason) + "\n")
+    root = Path(os.environ.get("GITHUB_WORKSPACE", "")).resolve()
     for diagnostic in checked.diagnostics:
-        click.echo(diagnostics.as_annotation(diagnostic) if github else diagnostics.render(diagnostic) + "\n")
+        click.echo(
+            diagnostics.as_annotation(diagnostic, root) if github else diagnostics.render(diagnostic) + "\n"
+        )
     errors, warnings, notes = (
         counted(count, word) if (count := checked.count(word)) else "" for word in SEVERITIES
     )

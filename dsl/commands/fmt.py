@@ -25,7 +25,7 @@ def fmt(paths: list[Path], only_check: bool, diff: bool) -> None:
     files = list(
         dict.fromkeys(file for path in paths for file in (rules_files(path) if path.is_dir() else [path]))
     )
-    changed = broken = 0
+    changed = broken = overtaken = 0
     for path in files:
         try:
             old, new = astuple(format_file(path))
@@ -42,14 +42,16 @@ def fmt(paths: list[Path], only_check: bool, diff: bool) -> None:
                 terminal.result("\n".join(lines))
             elif only_check:
                 terminal.result(f"Would change {path}")
-            else:
-                options.save(path, new)
+            elif options.rewrite(path, old, new):
                 terminal.result(f"Changed {path}")
+            else:
+                overtaken += 1
     counts = {
-        "would change" if only_check or diff else "changed": changed,
+        "would change" if only_check or diff else "changed": changed - overtaken,
         "already laid out": len(files) - changed - broken,
         "left alone because of errors": broken,
+        "changed on disk meanwhile": overtaken,
     }
     summary = ", ".join(f"{counted(count, 'file')} {state}" for state, count in counts.items() if count)
     terminal.result(f"{summary or 'There are no .rules files here'}.")
-    raise SystemExit(1 if broken or (changed and (only_check or diff)) else 0)
+    raise SystemExit(1 if broken or overtaken or (changed and (only_check or diff)) else 0)

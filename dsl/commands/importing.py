@@ -73,8 +73,9 @@ def import_(
         raise SystemExit(1) from None
     for note in result.notes:
         terminal.aside(note, fg="yellow")
-    if output:
-        options.save(output, result.text)
+    if not output:
+        terminal.result(result.text, nl=False)
+    elif options.rewrite(output, None, result.text):
         terminal.aside(f"Wrote {output}")
     else:
-        terminal.result(result.text, nl=False)
+        raise SystemExit(1)

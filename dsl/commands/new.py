@@ -36,7 +36,8 @@ def new(folder: Path, used: str | None) -> None:
         raise BadRequestError(f"{folder} is already there and is not empty, so nothing was written.")
     try:
         folder.mkdir(parents=True, exist_ok=True)
-        options.save(folder / "pack.rules", text)
+        if not options.rewrite(folder / "pack.rules", None, text):
+            raise SystemExit(1)
         for update in test(TestRequest(packs=[Packs([folder])], update=True, games=0)).updates:
             store(update)
     except (OSError, SnapshotFileError) as error:

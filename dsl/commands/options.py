@@ -10,9 +10,9 @@ from typing import Any
 import click
 from click.shell_completion import CompletionItem
 
-from ..output import diagnostics, terminal
+from ..output import diagnostics, files, terminal
 from ..services import packs as library
-from ..services.errors import BadRequestError, Failure
+from ..services.errors import BadRequestError, Failure, within_memory
 
 _AS_JSON = "rulebrew.json"
 _NEGATED = re.compile(r"-(?:[0-9]|[^-].)")
@@ -111,13 +111,26 @@ def named_packs(metavar: str) -> Decorator:
     )
 
 
-def save(path: Path, text: str) -> None:
-    from ..output.files import write_text
-
+@contextmanager
+def _writing(path: Path) -> Iterator[None]:
     try:
-        write_text(path, text)
+        yield
     except OSError as error:
         raise BadRequestError(f"{path} cannot be written: {error.strerror}") from None
+
+
+def save(path: Path, text: str) -> None:
+    with _writing(path):
+        files.write_text(path, text)
+
+
+def rewrite(path: Path, old: str | None, new: str) -> bool:
+    """False if someone has changed the file since it held `old`, in which case both are kept."""
+    with _writing(path):
+        kept = files.rewrite(path, old, new)
+    if kept != path:
+        terminal.aside(files.both_kept(path, kept), fg="red")
+    return kept == path
 
 
 def at_most_one(**flags: object) -> None:
@@ -129,7 +142,8 @@ def at_most_one(**flags: object) -> None:
 def reporting(context: click.Context) -> Iterator[None]:
     """Turn what a service raises into a message and an exit status."""
     try:
-        yield
+        with within_memory():
+            yield
     except BadRequestError as error:
         raise click.UsageError(terminal.safe(str(error))) from None
     except Failure as failure:

@@ -45,20 +45,22 @@ def play(
     """
     if bool(words) == bool(resume) or (resume and seed is not None):
         raise click.UsageError("Give an EXPR to start a game, or --resume with no EXPR and no --seed.")
-    if save and os.path.lexists(save) and not (resume and save.resolve() == resume.resolve() and not packs):
+    is_in_place = resume and not packs and os.path.realpath(save or resume) == os.path.realpath(resume)
+    if save and os.path.lexists(save) and not is_in_place:
         raise BadRequestError(f"{save} is already there. Go on with it with --resume, or pick another name.")
+    saved = None
     if resume:
-        game = _resumed(resume, packs, own_dice)
+        game, saved = _resumed(resume, packs, own_dice)
         save = save or (None if packs else resume)
     else:
         game = service.start(
             load(*packs), service.PlayRequest(expression=" ".join(words), seed=seed, own_dice=own_dice)
         )
-    if save and not os.path.lexists(save):
-        options.save(save, game.save())
+    if save and not is_in_place and not options.rewrite(save, None, saved := game.save()):
+        raise SystemExit(1)
     if sys.stdin.isatty() and not game.is_over:
         terminal.result("At any question, `help` lists what you can do.", dim=True)
-    loop, status = PlayLoop(game, save), 0
+    loop, status = PlayLoop(game, save, saved), 0
     try:
         loop.play(is_resumed=bool(resume))
     except KeyboardInterrupt:
@@ -74,13 +76,13 @@ def play(
     raise SystemExit(status)
 
 
-def _resumed(path: Path, packs: list[Path], own_dice: bool) -> service.Play:
+def _resumed(path: Path, packs: list[Path], own_dice: bool) -> tuple[service.Play, str]:
+    """The game, and the text of its save."""
     try:
         if path.stat().st_size > service.MAX_BYTES:
             _refuse(path, f"is too big: a save holds at most {service.MAX_BYTES:,} bytes")
-        game = service.resume(
-            path.read_text(encoding="utf-8"), load(*packs) if packs else None, own_dice=own_dice
-        )
+        text = path.read_bytes().decode()
+        game = service.resume(text, load(*packs) if packs else None, own_dice=own_dice)
     except UnicodeDecodeError:
         _refuse(path, "is damaged, or is not a save: it is not UTF-8 text")
     except service.SaveError as error:
@@ -91,7 +93,7 @@ def _resumed(path: Path, packs: list[Path], own_dice: bool) -> service.Play:
         terminal.aside(game.warning, fg="yellow")
     if packs:
         terminal.aside(f"{path} stays as it is. `save FILE` keeps this game in another.", dim=True)
-    return game
+    return game, text
 
 
 def _refuse(path: Path, reason: str) -> NoReturn:

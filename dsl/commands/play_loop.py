@@ -30,9 +30,10 @@ _MOST_AUTOMATIC = 100_000
 
 
 class PlayLoop:
-    def __init__(self, game: Play, path: Path | None) -> None:
+    def __init__(self, game: Play, path: Path | None, saved: str | None) -> None:
         self.game = game
         self.path = path
+        self._saved = saved  # what this game last read there, or wrote
         self._told = 0
         self._is_leaving = False
         self._commands: dict[str, Callable[[str], Iterable[str] | None]] = {
@@ -75,12 +76,17 @@ class PlayLoop:
             self._take(line.strip())
 
     def save(self) -> None:
-        if self.path:
+        if self.path and (text := self.game.save()) != self._saved:
             try:
-                files.write_text(self.path, self.game.save())
+                self._write(self.path, text)
             except OSError as error:
                 reason = f"{self.path} cannot be written ({error.strerror})"
                 terminal.aside(f"The game is not saved: {reason}. Try `save OTHER-FILE`.", fg="red")
+
+    def _write(self, path: Path, text: str) -> None:
+        self.path, self._saved = files.rewrite(path, self._saved, text), text
+        if self.path != path:
+            terminal.aside(f"{files.both_kept(path, self.path)} Your moves go there from now on.", fg="red")
 
     def _narrate(self) -> None:
         if lines := self.game.log[self._told :]:
@@ -177,11 +183,10 @@ class PlayLoop:
         if path != self.path and os.path.lexists(path):
             raise AnswerError(f"{path} is already there; pick another name")
         try:
-            files.write_text(path, self.game.save())
+            self._write(path, self.game.save())
         except (OSError, ValueError) as error:
             raise AnswerError(f"{path} cannot be written: {getattr(error, 'strerror', error)}") from None
-        self.path = path
-        return [f"Saved in {path}, as every move will be."]
+        return [f"Saved in {self.path}, as every move will be."]
 
     def _quit(self, _: str) -> None:
         self._is_leaving = True

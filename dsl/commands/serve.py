@@ -1,7 +1,9 @@
 """`rulebrew serve`"""
 
+import re
 import secrets
 import socket
+import threading
 import webbrowser
 from contextlib import suppress
 from pathlib import Path
@@ -10,7 +12,7 @@ import click
 
 from ..output import terminal
 from ..services.new import starter
-from ..services.packs import SHIPPED, is_rules_file, locate, rules_files
+from ..services.packs import SHIPPED, is_rules_file, locate, read, rules_files
 from ..workbench.folder import Folder
 from . import options
 
@@ -40,7 +42,8 @@ def serve(path: str | None, port: int | None, no_browser: bool) -> None:
     terminal.result(address := f"http://127.0.0.1:{port}/#{token}")
     terminal.aside("The workbench is at that address, on this computer only. Ctrl-C stops it.")
     if not no_browser:
-        webbrowser.open(address)
+        # Opening a text browser returns only once it has quit.
+        threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
     config = uvicorn.Config(
         Workbench(folder, port, token).app, log_level="critical", timeout_graceful_shutdown=1
     )
@@ -50,7 +53,11 @@ def serve(path: str | None, port: int | None, no_browser: bool) -> None:
 
 def _folder(path: Path | None) -> Folder:
     if path is None or path.parent == SHIPPED:
-        return Folder(Path.cwd().resolve(), _STARTER, starter(Path("my-pack"), path))
+        file = Path(_STARTER)
+        if path and file.exists() and not _uses(file, path.name):
+            file = Path(f"my-{path.name}.rules")
+            terminal.aside(f"{_STARTER} is here already and does not use {path.name}, so this opens {file}.")
+        return Folder(Path.cwd().resolve(), file.name, starter(Path(file.stem), path))
     whole = path.resolve()
     if whole.is_dir():
         return (
@@ -61,6 +68,11 @@ def _folder(path: Path | None) -> Folder:
     if not is_rules_file(whole.name):
         raise click.UsageError(terminal.safe(f"{path} is not a .rules file."))
     return Folder(whole.parent, whole.name)
+
+
+def _uses(file: Path, pack: str) -> bool:
+    text = read(file, file.name)
+    return isinstance(text, str) and bool(re.search(rf"(?im)^\W?uses\b[^#\n]*[ ,]{pack}\s*(,|#|$)", text))
 
 
 def _listener(port: int | None) -> socket.socket:

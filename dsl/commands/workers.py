@@ -2,6 +2,7 @@
 
 import os
 import signal
+import sys
 import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import Executor, Future, ProcessPoolExecutor
@@ -12,12 +13,14 @@ from typing import Any
 
 class _Pool(ProcessPoolExecutor):
     def submit(self, fn: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Future[Any]:
-        """A process that this starts inherits the handler, and so leaves Ctrl-C to its parent."""
-        handler = signal.signal(signal.SIGINT, signal.SIG_IGN)
+        """A process that this starts is deaf to Ctrl-C from its first moment. Ours hears it just after."""
+        if sys.platform == "win32":  # which has no masks
+            return super().submit(fn, *args, **kwargs)
+        mask = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
         try:
             return super().submit(fn, *args, **kwargs)
         finally:
-            signal.signal(signal.SIGINT, handler)
+            signal.pthread_sigmask(signal.SIG_SETMASK, mask)
 
 
 @contextmanager

@@ -68,7 +68,8 @@ def _is_a_rule(line: str) -> bool:
 
 def _delimited(lines: list[str], delimiter: str | None) -> list[Row]:
     if stated := re.fullmatch(r"sep=(.)[,;\t]*", lines[0]):  # Excel's own note
-        delimiter, lines = stated[1], ["", *lines[1:]]
+        lines = ["", *lines[1:]]
+        delimiter = delimiter if stated[1] == '"' else stated[1]  # a quote cannot also part the cells
     readings = [_read("\n".join(lines), separator) for separator in delimiter or "\t;,"]
     # The right delimiter cuts the most rows into the same number of cells.
     rows, is_whole = max(

@@ -30,8 +30,15 @@ _SYMBOLS = {
 
 @server.feature(t.INITIALIZED)
 def initialized(_: t.InitializedParams) -> None:
-    root = server.workspace.root_path
-    server.files.root = Path(root).resolve() if root else None
+    server.follow_folders(
+        [folder.uri for folder in server.workspace.folders.values()] or [server.workspace.root_uri]
+    )
+
+
+@server.feature(t.WORKSPACE_DID_CHANGE_WORKSPACE_FOLDERS)
+def folders_changed(_: t.DidChangeWorkspaceFoldersParams) -> None:
+    server.follow_folders(folder.uri for folder in server.workspace.folders.values())
+    server.check_all()
 
 
 @server.feature(t.TEXT_DOCUMENT_DID_OPEN)
@@ -49,7 +56,7 @@ def changed(params: t.DidChangeTextDocumentParams) -> None:
 
 @server.feature(t.TEXT_DOCUMENT_DID_CLOSE)
 def closed(params: t.DidCloseTextDocumentParams) -> None:
-    server.files.edited.pop(server.path_of(params.text_document.uri), None)
+    server.files.close(server.path_of(params.text_document.uri))
     server.check_all()
 
 

@@ -2,12 +2,14 @@
 
 import asyncio
 from collections.abc import Iterable
+from contextlib import suppress
+from hashlib import sha256
 from importlib.metadata import version
 from pathlib import Path
 
 from lsprotocol import types
-from pygls import uris
 from pygls.lsp.server import LanguageServer
+from pygls.uris import to_fs_path
 
 from ..services.editing import Editor, lines_of
 from ..services.errors import Diagnostic, Place
@@ -19,6 +21,17 @@ _SEVERITIES = {
     "warning": types.DiagnosticSeverity.Warning,
     "note": types.DiagnosticSeverity.Information,
 }
+
+
+def _on_disk(uri: str) -> Path | None:
+    """None unless it names a place where a file is, or could be."""
+    with suppress(OSError, ValueError, RuntimeError):  # the last is for links that go round in a circle
+        if written := to_fs_path(uri):
+            path = Path(written).resolve()
+            with suppress(FileNotFoundError):
+                path.stat()
+            return path
+    return None
 
 
 class Server(LanguageServer):
@@ -34,13 +47,16 @@ class Server(LanguageServer):
     def positions(self) -> Positions:
         return Positions(self.workspace.position_codec.client_num_units)
 
+    def follow_folders(self, uris: Iterable[str | None]) -> None:
+        self.files.roots = [path for uri in uris if uri and (path := _on_disk(uri))]
+        self.files.forget_packs()
+
     def path_of(self, uri: str) -> Path:
-        """A buffer that was never saved is a pack of its own."""
-        if written := uri.startswith("file:") and uris.to_fs_path(uri):
-            path = Path(written).resolve()
-        else:
-            path = Path(f"{''.join(filter(str.isalnum, uri))}.rules").resolve()
-            self.files.keep_apart(path)
+        """What is no file here, such as an unsaved buffer or one side of a diff, is a pack of its own."""
+        # With its dot, this name is in no folder's pack.
+        path = (
+            _on_disk(uri) or Path.cwd().resolve() / f".{sha256(ascii(uri).encode()).hexdigest()[:16]}.rules"
+        )
         self._uris[path] = uri
         return path
 

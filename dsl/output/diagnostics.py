@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 from itertools import groupby
-from pathlib import PurePath
+from pathlib import Path
 
 import click
 
@@ -34,8 +34,15 @@ def render_allowed(diagnostic: Diagnostic, reason: str) -> str:
     return f"{render(diagnostic)}\n  = allowed" + (f": {safe(reason)}" if reason else "")
 
 
-def as_annotation(diagnostic: Diagnostic) -> str:
-    """A workflow command of GitHub Actions, escaped so that a pack's text cannot start another."""
+def as_annotation(diagnostic: Diagnostic, root: Path) -> str:
+    """A workflow command of GitHub Actions, escaped so that a pack's text cannot start another.
+
+    GitHub takes a path from the `root` of the repository, whatever the current folder is.
+    """
+
+    def from_root(file: str) -> str:
+        whole = Path(file).resolve()
+        return (whole.relative_to(root) if whole.is_relative_to(root) else Path(file)).as_posix()
 
     def escaped(text: object, also: str = "") -> str:
         return re.sub(f"[%\r\n{also}]", lambda found: f"%{ord(found[0]):02X}", safe(str(text)))
@@ -43,7 +50,7 @@ def as_annotation(diagnostic: Diagnostic) -> str:
     where: dict[str, object] = {}
     if place := diagnostic.place:
         where = {
-            "file": PurePath(place.file).as_posix(),
+            "file": from_root(place.file),
             "line": place.line,
             "col": place.column,
             "endColumn": place.end_column,
@@ -54,7 +61,7 @@ def as_annotation(diagnostic: Diagnostic) -> str:
     lines = [
         diagnostic.message,
         diagnostic.help,
-        *(f"{other.file}:{other.line}: {label}" for other, label in diagnostic.related),
+        *(f"{from_root(other.file)}:{other.line}: {label}" for other, label in diagnostic.related),
     ]
     level = "notice" if diagnostic.severity == "note" else diagnostic.severity
     return f"::{level} {properties}::" + escaped("\n".join(filter(None, lines)))

@@ -1,22 +1,24 @@
 """Store the snapshots that the test service has recorded."""
 
-from syrupy.data import Snapshot, SnapshotCollection
-from syrupy.extensions.amber.serializer import AmberDataSerializer
-
 from ..services.test import Update
 from ..suites import snapshots
-from ..suites.snapshots import FORMAT, FORMAT_ENTRY, FORMAT_NAME, SnapshotFileError
+from ..suites.snapshots import SnapshotFileError
+from . import files
 
 
 def store(update: Update) -> None:
-    """The file is read afresh, as another process may have written others. Raises SnapshotFileError."""
-    path = update.suite.stored.path
-    collection = SnapshotCollection(location=str(path))
-    collection.add(Snapshot(name=FORMAT_ENTRY, data=AmberDataSerializer.serialize(f"{FORMAT_NAME} {FORMAT}")))
-    for name, text in update.suite.updated(snapshots.read(path), update.changes).items():
-        collection.add(Snapshot(name=name, data=f"'''\n{text}\n'''"))
+    """Merge them with those that another process has stored meanwhile. Raises SnapshotFileError."""
+    suite, changes, path = update.suite, update.changes, update.suite.stored.path
+    before = suite.updated(suite.stored, {})
     try:
         path.parent.mkdir(exist_ok=True)
-        AmberDataSerializer.write_file(collection)
+        while True:
+            now = snapshots.read(path)
+            base = now if now.format else suite.stored
+            theirs, merged = suite.updated(base, {}), snapshots.written(suite.updated(base, changes), base)
+            if any(theirs.get(name) not in (before.get(name), ours) for name, ours in changes.items()):
+                raise SnapshotFileError(files.both_kept(path, files.keep_beside(path, merged)))
+            if files.replace(path, now.source, merged):
+                return
     except OSError as error:
         raise SnapshotFileError(f"{path} cannot be written: {error.strerror}.") from None

@@ -1,14 +1,15 @@
 """Figures as tables for the terminal, and as CSV."""
 
-import csv
-import io
-import re
 from collections.abc import Iterator, Sequence
 from itertools import groupby
+from typing import TypeVar
 
 from ...runtime.machine.things import spelled
 from ..analysis.figures import Figures, decimal, fraction, percent
 from ..analysis.series import Sheet, by_parameter, by_result, sheet_of, title_of
+from .cells import text_cell
+
+Row = TypeVar("Row")
 
 _BAR = 30
 _LONGEST_FRACTION = 24
@@ -53,7 +54,7 @@ def _distribution(found: Figures) -> Iterator[str]:
         yield from ("", _summary(found))
 
 
-def _worth_a_row(chances: list[tuple[object, float]]) -> list[object]:
+def _worth_a_row(chances: list[tuple[Row, float]]) -> list[Row]:
     likely = [at for at, (_, chance) in enumerate(chances) if chance >= _RARE]
     if len(chances) > _MOST_ROWS and likely:
         chances = chances[likely[0] : likely[-1] + 1]
@@ -82,10 +83,9 @@ def _side_by_side(found: Sequence[Figures]) -> Iterator[str]:
         yield from (f"({number}) {name}" for number, name in enumerate(names, 1))
         yield ""
         names = [f"({number})" for number in range(1, len(names) + 1)]
-    rows = _worth_a_row(
+    kept = _worth_a_row(
         [(at, max(curve.points[at] for curve in sheet.series)) for at in range(len(sheet.labels))]
     )
-    kept = [at for at in range(len(sheet.labels)) if at in rows]
     columns = [["result", *(sheet.labels[at] for at in kept)]]
     for name, series in zip(names, sheet.series, strict=True):
         columns.append([name, *(percent(series.points[at]) if series.points[at] else "" for at in kept)])
@@ -158,14 +158,7 @@ def _aligned(columns: Sequence[Sequence[str]], first_to_the_right: bool) -> list
 
 def as_csv(found: Sequence[Figures]) -> str:
     sheet: Sheet = sheet_of(found)
-    text = io.StringIO()
-    writer = csv.writer(text, lineterminator="\n")
-    writer.writerow(map(_inert, [sheet.axis, *(title_of(curve, sheet) for curve in sheet.series)]))
+    rows = [[text_cell(sheet.axis), *(text_cell(title_of(series, sheet)) for series in sheet.series)]]
     for at, label in enumerate(sheet.labels):
-        writer.writerow([_inert(label), *(f"{curve.points[at]:.15g}" for curve in sheet.series)])
-    return text.getvalue()
-
-
-def _inert(cell: str) -> str:
-    """A spreadsheet would run a text that starts like a formula."""
-    return f"'{cell}" if re.match(r"\s*[=+@-]", cell) and not re.fullmatch(r"-[0-9]+", cell) else cell
+        rows.append([text_cell(label), *(f"{series.points[at]:.15g}" for series in sheet.series)])
+    return "".join(",".join(row) + "\n" for row in rows)

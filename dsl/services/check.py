@@ -1,6 +1,6 @@
 """Find the mistakes in packs, and mend those that leave no doubt."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 from attrs import frozen
@@ -30,7 +30,9 @@ class CheckResult:
 
 @frozen
 class FixResult:
-    texts: Mapping[Path, str]  # to write
+    path: Path
+    old: str
+    new: str
     notes: tuple[str, ...]
 
 
@@ -44,13 +46,12 @@ def check(requests: Sequence[Packs]) -> CheckResult:
     return CheckResult(tuple(dict.fromkeys(diagnostics)), tuple(allowed), tuple(paths))
 
 
-def fix(pack: Path) -> FixResult:
-    from ...compiler.ide.fixes import fixed
+def fix(pack: Path) -> list[FixResult]:
+    """A result for each file to rewrite."""
+    from ...compiler.ide.fixes import Edit, fixed
 
-    texts, edits = fixed(pack)
-    notes = (
-        f"Mended {edit.place.file}:{edit.place.line}: `{edit.old}` is "
-        + (f"now `{edit.new.strip()}`" if edit.new else "gone")
-        for edit in edits
-    )
-    return FixResult(texts, tuple(notes))
+    def note(edit: Edit) -> str:
+        outcome = f"now `{edit.new.strip()}`" if edit.new else "gone"
+        return f"Mended {edit.place.file}:{edit.place.line}: `{edit.old}` is {outcome}"
+
+    return [FixResult(path, old, new, tuple(map(note, edits))) for path, old, new, edits in fixed(pack)]

@@ -1,7 +1,9 @@
 """How a service fails, and its diagnostics as JSON."""
 
+import gc
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from traceback import clear_frames
 from typing import Any
 
 from ...compiler.compile import CompileError
@@ -11,6 +13,10 @@ from ...runtime.errors import Place, RuleError
 __all__ = ["SEVERITIES", "Diagnostic", "Place", "counted"]
 
 Json = dict[str, Any]
+
+OUT_OF_MEMORY = Diagnostic(
+    "limit", "This needs more memory than there is", "close other programs, or try a smaller part", None
+)
 
 
 class BadRequestError(ValueError):
@@ -52,6 +58,20 @@ def failing(preface: str = "") -> Iterator[None]:
         raise Failure(error.diagnostics) from None
     except RuleError as error:
         raise Failure.of(error, preface) from None
+
+
+@contextmanager
+def within_memory() -> Iterator[None]:
+    """Raise a want of memory as a Failure. Every front end runs its services in this."""
+    try:
+        yield
+    except MemoryError as error:
+        cause: BaseException | None = error
+        while cause:  # what filled the memory is still held by the frames that were under way
+            clear_frames(cause.__traceback__)
+            cause = cause.__context__
+        gc.collect()
+        raise Failure([OUT_OF_MEMORY]) from None
 
 
 def diagnostic_json(diagnostic: Diagnostic) -> Json:

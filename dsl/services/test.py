@@ -7,12 +7,12 @@ from attrs import frozen
 
 from ..suites.coverage import Unreached, unreached
 from ..suites.random_games import InvariantVerdict, RandomGames
-from ..suites.snapshots import SnapshotFileError
+from ..suites.snapshots import SnapshotFileError, location_of
 from ..suites.suite import Case, Suite, Verdict
 from .errors import Diagnostic, Failure, Json, diagnostic_json
 from .packs import Packs, Rules
 
-__all__ = ["Case", "InvariantVerdict", "SnapshotFileError", "Suite", "Unreached", "Verdict"]
+__all__ = ["Case", "InvariantVerdict", "SnapshotFileError", "Suite", "Unreached", "Verdict", "location_of"]
 
 
 @frozen(kw_only=True)

@@ -1,18 +1,19 @@
-"""A pack's snapshots on disk: one file in syrupy's format, in a `__snapshots__` folder."""
+"""A pack's snapshots on disk: one file in syrupy's amber format, in a `__snapshots__` folder."""
 
 import difflib
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from itertools import islice
 from pathlib import Path
 
 from attrs import frozen
-from syrupy.extensions.amber.serializer import AmberDataSerializer, MalformedAmberFile
 
 from ...compiler.folders import rules_files
+from ...grammar.source import Source, in_style_of
 
 FORMAT = 2
-FORMAT_ENTRY, FORMAT_NAME = "format", "rulebrew snapshots"
+
+_FORMAT_ENTRY, _FORMAT_NAME = "format", "rulebrew snapshots"
 _MOST_DIFFERENT_LINES = 60
 
 
@@ -33,24 +34,51 @@ class Stored:
     path: Path
     format: int | None  # None if there is no file
     texts: Mapping[str, str]
+    source: str | None = None  # the file as it was read
 
 
 def read(path: Path) -> Stored:
     """Raises SnapshotFileError."""
-    if not path.exists():
-        return Stored(path, None, {})
     try:
-        found = {snapshot.name: str(snapshot.data) for snapshot in AmberDataSerializer.read_file(str(path))}
-    except (MalformedAmberFile, UnicodeDecodeError, OSError):
-        found = {}
-    version = re.fullmatch(rf"{FORMAT_NAME} ([1-9][0-9]{{0,8}})", found.pop(FORMAT_ENTRY, "").strip("' "))
+        source = path.read_bytes().decode()
+    except (FileNotFoundError, NotADirectoryError):
+        return Stored(path, None, {})
+    except OSError as error:
+        raise SnapshotFileError(f"{path} cannot be read: {error.strerror}.") from None
+    except UnicodeDecodeError:
+        source = ""
+    found = dict(_entries(source))
+    version = re.fullmatch(rf"'{_FORMAT_NAME} ([1-9][0-9]{{0,8}})'", found.pop(_FORMAT_ENTRY, ""))
     if not version:
         message = "cannot be read as a pack's snapshots; restore it, or delete it and record them again"
         raise SnapshotFileError(f"{path} {message}.")
     if int(version[1]) > FORMAT:
         raise SnapshotFileError(f"{path} was written by a later Rulebrew; upgrade to use it.")
     texts = {name: tidied("\n".join(data.split("\n")[1:-1])) for name, data in found.items()}
-    return Stored(path, int(version[1]), texts)
+    return Stored(path, int(version[1]), texts, source)
+
+
+def _entries(source: str) -> Iterator[tuple[str, str]]:
+    """Stray lines are passed over, so that an update can mend a file with the marks of a merge in it."""
+    name, lines = "", []
+    for line in Source("", source).lines:
+        if line.startswith("# name:"):
+            name, lines = line.removeprefix("# name:").strip(), []
+        elif line.rstrip() == "# ---" and name:
+            yield name, "\n".join(lines).strip()
+            name = ""
+        elif line.startswith("  ") or not line.strip():
+            lines.append(line[2:])
+
+
+def written(texts: Mapping[str, str], like: Stored) -> str:
+    """The whole file, in today's format and with the line ends of `like`."""
+    entries = {name: f"'''\n{text}\n'''" for name, text in texts.items()}
+    entries[_FORMAT_ENTRY] = f"'{_FORMAT_NAME} {FORMAT}'"
+    lines = ["# serializer version: 1"]
+    for name, data in sorted(entries.items()):
+        lines += [f"# name: {name}", *(f"  {line}" for line in data.split("\n")), "# ---"]
+    return in_style_of(like.source or "", "\n".join([*lines, ""]))
 
 
 def tidied(text: str) -> str:

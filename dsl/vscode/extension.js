@@ -7,7 +7,8 @@ let client;
 exports.activate = () => {
   const command = vscode.workspace.getConfiguration("rulebrew").get("command");
   client = new LanguageClient("rulebrew", "Rulebrew", { command, args: ["lsp"] }, {
-    documentSelector: [{ language: "rulebrew" }],
+    // Not the old side of a diff: it has no files around it, so it would be marked for every name that it borrows.
+    documentSelector: ["file", "untitled"].map((scheme) => ({ scheme, language: "rulebrew" })),
     synchronize: { fileEvents: vscode.workspace.createFileSystemWatcher("**/*.rules") },
   });
   return client.start();

@@ -12,6 +12,7 @@ from starlette.requests import Request
 from starlette.responses import FileResponse, JSONResponse, Response
 from starlette.routing import Route
 
+from ..services.errors import Failure, within_memory
 from .folder import Folder, RefusedError
 from .jobs import JOBS, Json
 from .workers import Worker
@@ -77,7 +78,10 @@ class Workbench:
         try:
             if int(request.headers["content-length"]) > MAX_REQUEST_BYTES:
                 raise RefusedError(413, "That is too much text.")
-            return JSONResponse(await self._act(request.path_params["action"], await request.json()))
+            with within_memory():
+                return JSONResponse(await self._act(request.path_params["action"], await request.json()))
+        except Failure as failure:
+            return JSONResponse({"error": str(failure)}, 503)
         except RefusedError as error:
             return JSONResponse({"error": error.message}, error.status)
         except (ValueError, KeyError, TypeError, AttributeError):
@@ -95,7 +99,10 @@ class Workbench:
         if action == "load":
             return dict(zip(("text", "version"), folder.load(body["file"]), strict=True))
         if action == "save":
-            return {"version": folder.save(body["file"], body["text"], body["version"])}
+            saved = folder.save(
+                body["file"], body["text"], body["version"], insists=bool(body.get("insists"))
+            )
+            return dict(zip(("version", "note"), saved, strict=True))
         if action == "cancel":
             self.workers[body["job"]].cancel()
             return {}

@@ -36,7 +36,7 @@ class Folder:
         if self.only:
             return [self.only]
         inside = (path for path in rules_files(self.root) if path.resolve().is_relative_to(self.root))
-        return [path.relative_to(self.root).as_posix() for path in islice(inside, MAX_FILES_A_PACK)]
+        return list(map(self._name_of, islice(inside, MAX_FILES_A_PACK)))
 
     def shipped(self) -> dict[str, Path]:
         paths = (path for pack in shipped().values() for path in rules_files(pack))
@@ -66,23 +66,34 @@ class Folder:
         text = self._read(path, name)
         return "\n".join(lines_of(text)), _version(text)
 
-    def save(self, name: str, text: str, version: str | None) -> str:
-        """Only over the `version` that was loaded. Line ends and a byte-order mark stay as they were."""
-        path = self.path(name, to_write=True)
+    def save(self, name: str, text: str, version: str | None, *, insists: bool) -> tuple[str, str]:
+        """Its new version, and a note. Line ends and a byte-order mark stay as they were.
+
+        If the file is not at the `version` that was loaded, `text` is kept beside it and this is refused.
+        If the author then `insists`, the two change places.
+        """
+        path, note = self.path(name, to_write=True), ""
         old = self._read(path, name) if path.exists() else None
-        if old is not None and _version(old) != version:
-            raise RefusedError(409, f"{name} has been changed on disk since it was opened here.")
         text = in_style_of(old or "", text)
         if len(text.encode(errors="replace")) > MAX_FILE_BYTES:
             raise RefusedError(413, f"A file holds at most {MAX_FILE_BYTES:,} bytes.")
         try:
             path.parent.mkdir(parents=True, exist_ok=True)
-            files.write_text(path, text)
+            if insists and old is not None and old != text:
+                files.write_text(copy := files.keep_beside(path, text), old)
+                note = f"Saved. The other version is in {self._name_of(copy)}."
+            is_known = insists or (old is not None and _version(old) == version)
+            kept = files.rewrite(path, old if is_known else None, text)
         except (OSError, UnicodeError) as error:
             raise RefusedError(
                 422, f"{name} cannot be written: {getattr(error, 'strerror', error)}."
             ) from None
-        return _version(text)
+        if kept != path:
+            raise RefusedError(409, files.both_kept(name, self._name_of(kept)))
+        return _version(text), note
+
+    def _name_of(self, path: Path) -> str:
+        return path.relative_to(self.root).as_posix()
 
     def _read(self, path: Path, name: str) -> str:
         if not isinstance(text := read(path, name), str):

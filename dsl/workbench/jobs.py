@@ -5,10 +5,11 @@ from pathlib import Path
 
 from ..services import play
 from ..services.editing import Editor, Finding
-from ..services.errors import Failure, Json
+from ..services.errors import Failure, Json, within_memory
 from ..services.formatting import format_file
 from ..services.odds import OddsRequest, odds
 from ..services.packs import Rules, values_in
+from ..services.test import SnapshotFileError, TestRequest, test
 
 _MOST_LINES = 400  # of a log
 
@@ -23,10 +24,11 @@ class Jobs:
     def do(self, job: str, request: Json) -> Json:
         self.file = Path(request["file"])
         self.editor.edited = {Path(path): text for path, text in request["texts"].items()}
-        if self.is_one_file and self.file.parent == self.editor.root:
+        if self.is_one_file and self.file.parent in self.editor.roots:
             self.editor.keep_apart(self.file)
         try:
-            return JOBS[job](self, request)
+            with within_memory():
+                return JOBS[job](self, request)
         except Failure as failure:
             return {"error": str(failure)}
 
@@ -74,8 +76,6 @@ class Jobs:
             return found | {"note": f"The saved version gives no odds: {failure}"}
 
     def examples(self, _: Json) -> Json:
-        from ..services.test import SnapshotFileError, TestRequest, test  # it loads pytest, which is slow
-
         try:
             result = test(TestRequest(packs=[self.editor.packs(self.file)]))
         except SnapshotFileError as error:

@@ -11,6 +11,8 @@ from typing import Any
 
 from .jobs import Jobs, Json
 
+_DIED = "The process that was working this out has died, perhaps short of memory."
+
 
 class Worker:
     """It runs one job at a time, and starts when it is first needed."""
@@ -20,6 +22,7 @@ class Worker:
         self._lock = asyncio.Lock()
         self._process: Any = None
         self._pipe: Any = None
+        self._is_cancelled = False
 
     async def do(self, job: str, request: Json) -> Json:
         async with self._lock:
@@ -33,12 +36,13 @@ class Worker:
                 return await asyncio.to_thread(_exchange, self._pipe, job, request)
             except (EOFError, OSError):
                 self._process.join()
-                self._process = None
-                return {"cancelled": True}
+                self._process, was_cancelled, self._is_cancelled = None, self._is_cancelled, False
+                return {"cancelled": True} if was_cancelled else {"error": _DIED}
 
     def cancel(self) -> None:
         """End the job that is running, if any. The next one gets a new process."""
         if self._lock.locked() and self._process:
+            self._is_cancelled = True
             self._process.kill()
 
 

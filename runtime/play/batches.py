@@ -78,7 +78,7 @@ class Trials:
                         yield self._collect(futures.popleft(), pending)
                 while futures:
                     yield self._collect(futures.popleft(), pending)
-        except BrokenExecutor:
+        except (BrokenExecutor, OSError, MemoryError):  # also if there is no room to start one, or in one
             self.has_lost_a_worker = True
             yield from map(self._play, pending)
 

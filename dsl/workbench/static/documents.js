@@ -41,9 +41,9 @@ export class Documents {
     return Boolean(file) && file.text !== file.saved;
   }
 
-  async save(name) {
+  async save(name, insists) {
     const file = this.open.get(name), { text } = file;
-    const answer = await ask("save", { file: name, text, version: file.version });
+    const answer = await ask("save", { file: name, text, version: file.version, insists });
     if (!answer.error) {
       Object.assign(file, { saved: text, version: answer.version });
       this.edit(name, file.text);

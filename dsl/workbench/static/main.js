@@ -145,10 +145,10 @@ async function goTo(name, line, column) {
   if (name === current) editor.goTo(line, column);
 }
 
-async function save() {
+async function save({ insists = false } = {}) {
   if (isShipped(current)) return;
-  const answer = await documents.save(current);
-  alertOf(answer.error ?? "", answer.status === 409);
+  const answer = await documents.save(current, insists);
+  alertOf(answer.error ?? answer.note, answer.status === 409);
   showStatus();
   refresh(true);
 }
@@ -185,10 +185,7 @@ $("#add").onclick = async () => {
   listFiles();
   await open(name);
 };
-$("#keep-mine").onclick = async () => {
-  documents.open.get(current).version = (await ask("load", { file: current })).version;
-  await save();
-};
+$("#keep-mine").onclick = () => save({ insists: true });
 $("#take-theirs").onclick = async () => {
   const disk = await ask("load", { file: current });
   alertOf(disk.error ?? "");
