@@ -3,7 +3,7 @@
 from collections import Counter
 
 import pytest
-from edits.edits import EDITS, Pack, change_layout
+from edits.seeded import EDITS, Pack, change_layout
 
 
 @pytest.mark.parametrize(("name", "count"), [("orcus", 1), ("complex-challenges", 3)])

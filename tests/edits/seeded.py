@@ -1,6 +1,6 @@
 """Seeded edits of the shipped packs, to hold `diff` and the snapshots to the compiled program.
 
-`python tests/edits/edits.py 100` tries that many of each sort on each pack.
+`python tests/edits/seeded.py 100` tries that many of each sort on each pack.
 """
 
 import re
