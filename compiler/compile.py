@@ -19,7 +19,7 @@ from ..runtime.model.code import Procedure
 from .bodies import expressions, statements
 from .bodies.scope import Checker
 from .context import Context
-from .declarations import anonymous_traits, clauses, examples, invariants, rules, things, trees
+from .declarations import anonymous_traits, clauses, examples, invariants, offers, rules, things, trees
 from .diagnostics import Diagnostic, Report
 from .loading.bundles import BundleLoader, bundle
 from .loading.packs import PackLoader, PackSource, Unit
@@ -119,6 +119,7 @@ def _compile(loader: PackLoader, given: list[Unit], examples: bool) -> Compiled:
     _check(context, given if examples else [])
     trees.build_step(context)
     rules.add_listeners(context)
+    offers.settle(context)
     purity = Purity(context)
     check_calculations(context)
     purity.check_stats()
@@ -150,7 +151,7 @@ def _check(context: Context, with_examples: list[Unit], is_wanted: Callable[[s.N
             if not is_wanted(node):
                 continue
             match node:
-                case s.Hook() | s.Modifier():
+                case s.Hook() | s.Modifier() | s.Offer():
                     _guarded(context, node.span, _top_level, unit, number, node)
                 case s.Example() | s.Invariant() if unit not in with_examples:
                     pass
@@ -164,10 +165,10 @@ def _check(context: Context, with_examples: list[Unit], is_wanted: Callable[[s.N
                     assert_never(node)
 
 
-def _top_level(context: Context, pack: Unit, number: int, node: s.Hook | s.Modifier) -> None:
+def _top_level(context: Context, pack: Unit, number: int, node: s.Clause) -> None:
     # It has no name to be sorted by, so its wording stands in.
     site = clauses.Site(context, f"{pack.name}.#{number}", pack.name, order=repr(node).casefold())
-    if clause := clauses.clause(site, pack, node):
+    if clause := offers.clause(site, pack, node):
         context.top_level.append(clause)
 
 

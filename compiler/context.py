@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from ..grammar import syntax as s
 from ..grammar.source import Span
-from ..runtime.model import Blueprint, Clause, Declaration, Example, code
+from ..runtime.model import Blueprint, Clause, Declaration, Example, Offer, code
 from .diagnostics import Report
 from .loading.packs import Unit
 from .naming.resolver import Resolver
@@ -22,6 +22,13 @@ class Test(NamedTuple):
     expr: code.Expr
     span: Span
     failed: tuple[code.Expr, ...]
+
+
+class Opening(NamedTuple):
+    """What a declared decision has named when it asks, besides its parameters, and its own answers."""
+
+    named: dict[str, Any]  # each a `bodies.scope.Variable`
+    answers: dict[str, bool]  # whether each is sure to give a result
 
 
 class Context(Resolver):
@@ -39,6 +46,8 @@ class Context(Resolver):
         self.all_clauses: list[Clause] = []
         self.listed_kinds: set[str] = set()
         self.events: set[str] = set()
+        self.openings: dict[Symbol, Opening] = {}
+        self.offers: dict[Span, tuple[Unit, s.Offer, Offer]] = {}
 
         # Expressions that may only calculate, each with what it is and how to fix it.
         self.calculations: list[tuple[code.Expr, Span, str, str]] = []

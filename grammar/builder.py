@@ -96,6 +96,7 @@ class Builder(Transformer):
 
     values = parameters = keys = arguments = statements = flags = only = _all
     moment = operation = comparer = roller = quantifier = sign = steps = plus = instead = visibility = _phrase
+    offering = removing = placing = _phrase
 
     # Declarations
 
@@ -158,6 +159,9 @@ class Builder(Transformer):
     def rule(self, name: s.Ref, first: Parameters | None, rest: Parameters, block: s.Block) -> s.Node:
         return _declare("rule", name, block, (first or ()) + rest)
 
+    def decision(self, name: s.Ref, first: Parameters | None, rest: Parameters, block: s.Block) -> s.Node:
+        return _declare("decision", name, block, (first or ()) + rest)
+
     def phrases(self, *items: Any) -> Parameters:
         return tuple(
             evolve(parameter, word=word if index == 0 else None)
@@ -209,6 +213,20 @@ class Builder(Transformer):
         return s.Modifier(
             _with_word("modify", stat).to(amount.span), stat, whose, operation.key, amount, *rest
         )
+
+    def hearer(self, role: s.Name | None, of: s.Expression | None) -> s.Whose:
+        return s.Whose(role, of, 0)
+
+    def offer(self, word: Token, name: s.Name, decision: s.Ref, whose: s.Whose, *rest: Any) -> s.Node:
+        side, neighbor, priority, guard, first, block = rest
+        span, mode = word.span.to(decision.span), "add" if word.key == "offer" else "replace"
+        block = evolve(block, lines=(first, *block.lines)) if first else block
+        return s.Offer(
+            span, mode, name, decision, whose, guard, block, side.key if side else "", neighbor, priority
+        )
+
+    def removed_offer(self, word: Token, name: s.Name, decision: s.Ref, whose: s.Whose, guard: Any) -> s.Node:
+        return s.Offer(word.span.to(decision.span), "remove", name, decision, whose, guard, _block())
 
     def price(self, plus: Token | None, amount: Token | s.Number) -> tuple[bool, int]:
         return bool(plus), amount.key.count("◆") if isinstance(amount, Token) else amount.value

@@ -32,6 +32,8 @@ FORMS = {
     "quietly": ("line", "quietly deal 2 to target"),
     "expect": ("`expect`", "expect ogre.hp is 31"),
     "rule": ("rule", "rule heal (who: creature) by (amount: number)"),
+    "decision": ("decision", "decision next-action (who: creature)"),
+    "offer": ("offer", "offer dodge in next-action before done if who.hp < 5"),
     "event": ("event", "event hit (attacker: creature, target: creature)"),
     "stat": ("stat", "stat speed (who: creature) = 6"),
     "names": ("set of names", "names damage-type: fire, cold"),
@@ -53,6 +55,7 @@ FORMS = {
 # What follows one of these names the line.
 PREFIXES = ("extend", "replace", "remove", *opening("visibility"))
 _PLACES = {word: word for word in ("kind", "tag", "tree", "action", "table", "rule", "invariant")} | {
+    "decision": "rule",
     "event": "rule",
     "example": "rule",
 }

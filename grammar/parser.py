@@ -21,6 +21,9 @@ from .syntax import Expression, Statement, TopLevel
 STARTS = ["declaration", "entry", "spoken", "slot"]
 RESERVED = frozenset({"and", "or", "not", "is", "has", "if", "else", "roll", "new"})
 
+# A pack may have a kind of one of these names, so a block that reads as a thing of that kind is one.
+_ALSO_KINDS = frozenset({"decision", "offer"})
+
 # Each mistake costs another parse of its declaration, and past this many they are rarely independent.
 MAX_MISTAKES_A_DECLARATION = 20
 
@@ -102,7 +105,7 @@ def _parse_declaration(lines: list[layout.Line]) -> TopLevel | None:
         stream = layout.stream(lines)
         tokens = [token for token, _ in stream]
         try:
-            return _parser().parse("declaration", tokens)
+            return _declaration(tokens)
         except _Stuck as stuck:
             mistake = messages.explain(tokens, stuck.index, stuck.expected, _reach)
         except Mistake as found:
@@ -114,9 +117,30 @@ def _parse_declaration(lines: list[layout.Line]) -> TopLevel | None:
     return None
 
 
+def _declaration(tokens: Sequence[Token]) -> TopLevel:
+    """Raises the _Stuck of the reading that gets furthest."""
+    at = next((at for at, token in enumerate(tokens[:3]) if token.key not in messages.PREFIXES), 0)
+    if tokens[at].type != "WORD" or tokens[at].key not in _ALSO_KINDS:
+        return _parser().parse("declaration", tokens)
+    as_thing = [
+        *tokens[:at],
+        Token("NAME", tokens[at].text, tokens[at].key, tokens[at].span),
+        *tokens[at + 1 :],
+    ]
+    # A line that was set aside may have been the one that tells them apart.
+    is_whole = all(token.type != "BROKEN" for token in tokens)
+    failures: list[_Stuck] = []
+    for reading in (as_thing, tokens) if is_whole else (tokens, as_thing):
+        try:
+            return _parser().parse("declaration", reading)
+        except _Stuck as stuck:
+            failures.insert(0 if reading is tokens else 1, stuck)
+    raise max(failures, key=lambda stuck: stuck.index)
+
+
 def _reach(tokens: Sequence[Token]) -> int:
     try:
-        _parser().parse("declaration", tokens)
+        _declaration(tokens)
     except _Stuck as stuck:
         return stuck.index
     except Mistake:

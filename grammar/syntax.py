@@ -367,6 +367,21 @@ class Modifier(Node):
 
 
 @_node
+class Offer(Node):
+    """An answer for a declared decision. The `priority` of its `whose` is not used."""
+
+    mode: str  # "add", "replace" or "remove"
+    name: Name
+    decision: Ref
+    whose: Whose
+    guard: Expression | None
+    block: Block
+    side: str = ""  # "before" or "after" the answer that is its `neighbor`
+    neighbor: Ref | None = None
+    priority: Expression | None = None
+
+
+@_node
 class Option(Node):
     """A `◆` line, or a `+◆` line under one."""
 
@@ -505,7 +520,7 @@ Statement = (
     | Prefix
     | Broken
 )
-Clause = Hook | Modifier
+Clause = Hook | Modifier | Offer
 Line = (
     Statement
     | Clause

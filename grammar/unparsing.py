@@ -15,7 +15,7 @@ INDENT = "  "
 _ONE_LINERS = (
     s.Sentence | s.Quietly | s.Let | s.Assign | s.Say | s.Result | s.Expect | s.Step | s.Pick | s.Prefix
 )
-_TAKES_A_COMMA = s.If | s.While | s.Repeat | s.ForEach | s.Hook | s.Answer
+_TAKES_A_COMMA = s.If | s.While | s.Repeat | s.ForEach | s.Hook | s.Answer | s.Offer
 _Part = s.Expression | s.Selection | s.Type | s.Parameter
 
 
@@ -120,6 +120,11 @@ def _section(node: s.Line | s.TopLevel) -> Section:
             return Section(
                 f"modify {_part(node.stat)}{_whose(node.whose)} {change}{_after(' if ', node.guard)}"
             )
+        case s.Offer():
+            mode = "" if node.mode == "add" else f"{node.mode} "
+            place = _after(f" {node.side} ", node.neighbor) + _after(" priority ", node.priority)
+            heading = f"{mode}offer {node.name.key} in {_part(node.decision)}{_whose(node.whose)}{place}"
+            return _with_block(heading + _after(" if ", node.guard), node.block)
         case s.Property():
             return Section(f"{node.name.key}: {', '.join(_labelled(node.values, ' = '))}")
         case s.Field():

@@ -19,6 +19,17 @@ def walk(nodes: Iterable[s.Node]) -> Iterator[s.AnyNode]:
             pending += [getattr(item, name) for name in reversed(s.compared_fields(type(item)))]
 
 
+def heard_by(node: s.Clause) -> s.Ref:
+    """The event, stat or decision that it names."""
+    return (
+        node.event
+        if isinstance(node, s.Hook)
+        else node.stat
+        if isinstance(node, s.Modifier)
+        else node.decision
+    )
+
+
 def plain_text(node: s.Node) -> str | None:
     """A text with no `{…}` in it."""
     if isinstance(node, s.Text) and all(isinstance(part, str) for part in node.parts):

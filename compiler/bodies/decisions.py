@@ -2,16 +2,20 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
+
 from ...grammar import syntax as s
+from ...grammar.source import Span
 from ...runtime.machine.requests import Answer
 from ...runtime.model import BUILT_IN, code
 from ...runtime.model.code import Expr, apply, const, local
 from .. import typed
-from ..naming.symbols import among
+from ..context import Opening
+from ..naming.symbols import Symbol, among
 from ..typed import Block
 from ..types import BROKEN, NUMBER, TEXT, THING, Typed
 from . import functions, lists
-from .scope import Scope
+from .scope import Scope, bound
 
 
 def choose(scope: Scope, node: s.Choose) -> Block:
@@ -19,11 +23,12 @@ def choose(scope: Scope, node: s.Choose) -> Block:
     for line in node.answers:
         if isinstance(line, s.Answer) and lines.setdefault(line.name.key, line) is not line:
             scope.context.report.twice(f"the answer `{line.name.text}`", line.span, lines[line.name.key].span)
-    if not lines:
+    declared = scope.decision[0] if scope.decision and scope.decision[1] is node else None
+    if not lines and not declared:
         if not node.answers:
             scope.error("syntax", "This choice has no answers", node.span, "list them below it, indented")
         return []
-    answers = [Answer(line.name.text, _description(scope, line)) for line in lines.values()]
+    answers = [Answer(line.name.text, description_of(scope, line)) for line in lines.values()]
     offered: Expr = const(tuple(answers))
     if any(line.guard for line in lines.values()):
         each = [
@@ -31,13 +36,19 @@ def choose(scope: Scope, node: s.Choose) -> Block:
         ]
         offered = apply("joined", *each)
     chosen, taken = local(scope.body.slot()), local(scope.body.slot())
+    added = _Added(scope, declared, lines) if declared else None
+    offered = added.joined_to(offered) if added else offered
     offered = apply("without", offered, taken) if node.count else offered
     asking = _decide(scope, node, _question(scope, node.question), offered, chosen.slot)
     bodies = [scope.checker.block(scope, line.block.lines) for line in lines.values()]
+    if added:
+        added.opening.answers.update(zip(lines, map(typed.always_returns, bodies), strict=True))
     # With an answer that is always on offer, one of them is sure to run.
-    rest: Block = [] if node.count or all(line.guard for line in lines.values()) else bodies.pop()
+    is_sure = not (declared or node.count or all(line.guard for line in lines.values()))
+    rest: Block = bodies.pop() if is_sure else []
     for answer, body in reversed(list(zip(answers, bodies, strict=False))):
         rest = [typed.If(node.span, apply("is", chosen, const(answer)), body, rest)]
+    rest = added.run_or(node.span, chosen, rest) if added else rest
     if not node.count:
         return asking + rest
     # One at a time, each done as it is chosen, until there are enough or none is left.
@@ -53,7 +64,38 @@ def choose(scope: Scope, node: s.Choose) -> Block:
     ]
 
 
-def _description(scope: Scope, line: s.Answer) -> str:
+class _Added:
+    """The code by which a declared decision hears of the answers that others add, and runs one."""
+
+    def __init__(self, scope: Scope, symbol: Symbol, own: Iterable[str]) -> None:
+        self.scope, self.symbol = scope, symbol
+        count = scope.body.parameters
+        named = {
+            name: variable
+            for name, variable in scope.variables.items()
+            if isinstance(variable.value.expr, code.Local) and variable.value.expr.slot >= count
+        }
+        self.opening = scope.context.openings[symbol] = Opening(named, dict.fromkeys(own, False))
+        self.values = (*map(local, range(count)), *(variable.value.expr for variable in named.values()))
+        self.on_offer = local(scope.body.slot())
+
+    def joined_to(self, offered: Expr) -> Expr:
+        own, on_offer = local(self.scope.body.slot()), self.on_offer
+        heard = apply("with-offers", const(self.symbol.key), own, *self.values)
+        either = code.When((on_offer, apply("at", on_offer, const(0)), own))
+        return bound([(offered, own.slot), (heard, on_offer.slot)], either)
+
+    def run_or(self, span: Span, chosen: Expr, own: Block) -> Block:
+        queue, given = local(self.scope.body.slot()), local(self.scope.body.slot())
+        ending = typed.If(span, given, [typed.Return(span, apply("first", given))])
+        found = code.When((self.on_offer, apply("offer-taken", self.on_offer, chosen), code.EMPTY))
+        return [
+            typed.Set(span, found, queue.slot),
+            typed.If(span, queue, [typed.Hear(span, queue, self.values, given.slot, [ending])], own),
+        ]
+
+
+def description_of(scope: Scope, line: s.Answer | s.Offer) -> str:
     """An answer that only calls a rule is described by that rule's first sentence."""
     first, *rest = line.block.lines or [None]
     if line.block.description or rest or not isinstance(first, s.Sentence):

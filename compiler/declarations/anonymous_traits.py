@@ -11,7 +11,7 @@ from ..bodies.scope import Outer, Scope, aspect_of_held
 from ..diagnostics import place_of
 from ..naming.shapes import HOLDING, Shape, Written, shape_of
 from ..types import Typed
-from . import clauses, fields, holding
+from . import clauses, fields, holding, offers
 
 
 def trait(scope: Scope, node: s.AnonymousTrait) -> Expr:
@@ -42,8 +42,8 @@ def trait(scope: Scope, node: s.AnonymousTrait) -> Expr:
     found = []
     settings: dict[str, Written] = {}
     for line in node.block.lines:
-        if isinstance(line, s.Hook | s.Modifier):
-            found.append(clauses.clause(site, scope.pack, line))
+        if isinstance(line, s.Clause):
+            found.append(offers.clause(site, scope.pack, line))
         elif isinstance(line, s.Property) and line.name.key == "reads":
             wording = reads.calculation(
                 expressions.as_text(reads, line.values[0]), line.span, "a `reads` line"

@@ -9,6 +9,7 @@ from typing import Any
 from attrs import Factory, define
 
 from ...grammar import syntax as s
+from ...grammar.walking import heard_by
 from ...runtime.model import ANYONE, BEFORE, LASTS, OWN_MOMENTS, Clause, Hook, Modifier
 from ...runtime.model.code import Expr, apply, const, local
 from .. import typed
@@ -121,7 +122,7 @@ def _hook(site: Site, pack: Unit, node: s.Hook) -> Clause | None:
     elif not found:
         symbols.missing(pack, node.event, among("event"), "event", OWN_MOMENTS)
     parameters = parameters_of(context, event) if event else ()
-    position, of, holder_type = _listening(site, pack, node, event) if event else (0, None, THING)
+    position, of, holder_type = listening(site, pack, node, event) if event else (0, None, THING)
     scope = site.scope(
         pack, f"`{node.span.text}`" + (f" of `{site.name}`" if site.shape else ""), holder_type
     )
@@ -160,9 +161,7 @@ def _guard(scope: Scope, node: s.Expression, help: str) -> Expr:
     return scope.calculation(scope.test(node), node.span, "this `if`", help)
 
 
-def _listening(
-    site: Site, pack: Unit, node: s.Hook | s.Modifier, heard: Symbol
-) -> tuple[int, str | None, Type]:
+def listening(site: Site, pack: Unit, node: s.Clause, heard: Symbol) -> tuple[int, str | None, Type]:
     """The argument that it listens to, whom that must be if not the holder, and what the holder then is."""
     context, (role, of) = site.context, (node.whose.role, node.whose.of)
     parameters: tuple[Parameter, ...] = parameters_of(context, heard)
@@ -202,7 +201,7 @@ def _listening(
     )
 
 
-def _check_holder(site: Site, node: s.Hook | s.Modifier, heard: Symbol, position: int) -> None:
+def _check_holder(site: Site, node: s.Clause, heard: Symbol, position: int) -> None:
     """A line that listens for an attack, in a trait that creatures hold, would silently do nothing."""
     parameters, held_by = parameters_of(site.context, heard), site.held_by
 
@@ -226,9 +225,7 @@ def _check_holder(site: Site, node: s.Hook | s.Modifier, heard: Symbol, position
         if fixes
         else f"move it to a trait that {describe(parameters[position].type)} holds"
     )
-    site.context.report.error(
-        "never-heard", message, (node.event if isinstance(node, s.Hook) else node.stat).span, help
-    )
+    site.context.report.error("never-heard", message, heard_by(node).span, help)
 
 
 def _stat(site: Site, pack: Unit, ref: s.Ref) -> Symbol | None:
@@ -248,7 +245,7 @@ def _stat(site: Site, pack: Unit, ref: s.Ref) -> Symbol | None:
 def _modifier(site: Site, pack: Unit, node: s.Modifier) -> Clause | None:
     context = site.context
     stat = _stat(site, pack, node.stat)
-    position, of, holder_type = _listening(site, pack, node, stat) if stat else (0, None, THING)
+    position, of, holder_type = listening(site, pack, node, stat) if stat else (0, None, THING)
 
     def formula() -> Scope:
         scope = site.scope(pack, f"`modify {node.stat.span.text}` of `{site.name}`", holder_type)

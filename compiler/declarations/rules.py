@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from ...grammar import syntax as s
+from ...grammar.walking import walk
 from ...runtime import model
 from ...runtime.model import BEFORE, code
 from ...runtime.model.code import apply, const, local
@@ -104,6 +105,8 @@ def _rule(scope: Scope, symbol: Symbol, results: Results) -> Type:
         scope.error(
             "syntax", "`of` cannot link a rule's values", word.span, "use `for`, `from`, or any other word"
         )
+    if symbol.word == "decision":
+        scope.decision = _open_choice(scope, symbol)
     scope.body.statements += _narrated_block(scope, symbol)
     type: Type = NOTHING
     for returned, found in results:
@@ -127,8 +130,25 @@ def _rule(scope: Scope, symbol: Symbol, results: Results) -> Type:
             returned.value = scope.coerce(Typed(returned.value, found), type, returned.span)
     if not typed.always_returns(scope.body.statements):
         message = f"`{symbol.name.text}` can reach its end without a result"
-        scope.error("missing-result", message, symbol.node.span, "add a last `result` line, or an `else`")
+        ending = ", for when no answer is on offer" if scope.decision else ", or an `else`"
+        scope.error("missing-result", message, symbol.node.span, f"add a last `result` line{ending}")
     return type
+
+
+def _open_choice(scope: Scope, symbol: Symbol) -> tuple[Symbol, s.Choose] | None:
+    """The one `choose` block that is not inside an answer."""
+    nodes = list(walk(symbol.node.block.lines))
+    inner = {
+        id(part) for part in walk(node for node in nodes if isinstance(node, s.Answer | s.AnonymousTrait))
+    }
+    found = [node for node in nodes if isinstance(node, s.Choose) and id(node) not in inner]
+    if len(found) > 1:
+        message = "A decision has one list of answers, and this is a second"
+        scope.error("wrong-place", message, found[1].span, "move it into a rule, and call that here")
+    elif not found and not any(isinstance(node, s.Broken) for node in nodes):
+        help = "add `who chooses`, with the question and its answers indented below it"
+        scope.error("missing-value", f"`{symbol.name.text}` has no list of answers", symbol.node.span, help)
+    return (symbol, found[0]) if found else None
 
 
 def _narrated_block(scope: Scope, symbol: Symbol) -> typed.Block:

@@ -15,7 +15,7 @@ from ..memo import once
 from ..naming.shapes import Written, kind_of, named_kind, shape_of
 from ..naming.symbols import Symbol, among
 from ..types import THING, Kind, ListOf
-from . import clauses, fields, holding, tags, trees
+from . import clauses, fields, holding, offers, tags, trees
 
 _CLASSES: dict[str, type[model.Blueprint]] = {
     "condition": model.Condition,
@@ -96,12 +96,12 @@ def _check_lines(context: Context, symbol: Symbol, kind: Kind) -> None:
 @once
 def _clauses(context: Context, symbol: Symbol) -> list[model.Clause]:
     site = clauses.Site(context, symbol.key, symbol.name.text, shape_of(context, symbol))
-    lines = [(pack, line) for pack, line in symbol.lines() if isinstance(line, s.Hook | s.Modifier)]
+    lines = [(pack, line) for pack, line in symbol.lines() if isinstance(line, s.Clause)]
     if lines and symbol.key == THING.key:
         context.report.error(
             "wrong-place", "This would apply to everything", lines[0][1].span, "put it at the top level"
         )
-    return list(filter(None, (clauses.clause(site, pack, line) for pack, line in lines)))
+    return list(filter(None, (offers.clause(site, pack, line) for pack, line in lines)))
 
 
 @once

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from ...grammar.keywords import opening
 from ...grammar.messages import PREFIXES
 from ...grammar.source import LOOKALIKES, fold
-from ...runtime.model import OWN_MOMENTS
+from ...runtime.model import OWN_MOMENTS, DeclaredDecision
 from .. import library
 from ..bodies.names import CONSTANTS
 from ..bodies.sentences import VERBS
@@ -30,7 +30,7 @@ _WORD = r"[^\W\d][\w'-]*"
 _PREFIX = f"(?:{'|'.join(word for word in PREFIXES if word != 'remove')}) "
 _STATEMENTS = tuple(word for word in (*opening("statement"), "else", *VERBS) if word != "expect")
 _VALUES = (*opening("expr"), *CONSTANTS, "count of")
-_CLAUSES = opening("clause")
+_CLAUSES = (*opening("clause"), "offer")
 _OWN_LINES = {"example": ("expect",), "invariant": ("expect", "scenes: ", "on", "before")}
 _BUILT_IN_KINDS = {
     r"(?:>|»)": "condition",
@@ -103,6 +103,22 @@ class _Place:
     def _built_in(self, name: str) -> Kind:
         return kind_of(self.context, self.context.symbols.built_in(name))
 
+    def _decision(self) -> Symbol | None:
+        """That of the offer which this line is part of."""
+        lines = (
+            re.match(rf" *(?:\w+ )?offer {_WORD} in ({_WORD})", line) for line in (self.whole, *self.above)
+        )
+        return next((self._find(found[1], "rule") for found in lines if found), None)
+
+    def _answers(self) -> Iterator[Suggestion]:
+        decision = self._decision()
+        about = decision and self.context.declarations.get(decision.key)
+        if decision and isinstance(about, DeclaredDecision):
+            added = (offer.name for offer in about.added.values() if offer.name)
+            yield from (
+                Suggestion(name, "local") for name in (*self.context.openings[decision].answers, *added)
+            )
+
     def _locals(self) -> dict[str, Type | None]:
         found: dict[str, Type | None] = {}
         heard = (
@@ -110,8 +126,10 @@ class _Place:
             for line in (self.whole, *self.above)
             for name in re.findall(rf"\b(?:on|before|modify) ({_WORD})", line)
         )
-        for symbol in filter(None, [*heard, self.owner]):
+        for symbol in filter(None, [*heard, self._decision(), self.owner]):
             found |= {parameter.name: parameter.type for parameter in parameters_of(self.context, symbol)}
+        if (decision := self._decision()) and (opening := self.context.openings.get(decision)):
+            found |= {name: variable.value.type for name, variable in opening.named.items()}
         if self.owner and self.owner.category in ("thing", "kind"):
             found |= {"holder": THING, "source": THING, "this": kind_of(self.context, self.owner)}
             fields = shape_of(self.context, self.owner).by_name(self.pack)
@@ -182,6 +200,10 @@ class _Place:
             ]
         if self.word == "invariant" and re.fullmatch(r"scenes: (?:.*, )?", text):
             return self._declared("rule")
+        if re.fullmatch(rf"(?:\w+ )?offer {_WORD} in ", text):
+            return [found for found in self._declared("rule") if found.sort == "decision"]
+        if re.fullmatch(rf"(?:\w+ )?offer {_WORD} in .* (?:before|after) ", text):
+            return self._answers()
         if last == "modify ":
             return self._declared("stat")
         if re.fullmatch(rf"modify {_WORD} ", last):

@@ -63,7 +63,7 @@ def _answerable(context: Context) -> dict[str, list[Span]]:
         node.name
         for unit in context.units
         for node in walk(unit.declarations())
-        if isinstance(node, s.Option | s.Answer)
+        if isinstance(node, s.Option | s.Answer) or (isinstance(node, s.Offer) and node.mode == "add")
     ]
     found: dict[str, list[Span]] = {}
     for name in names:

@@ -287,9 +287,10 @@ class Symbols:
             help = {"rule": "use `replace`", "event": "add an `on` hook", "stat": "add a `modify` line"}[
                 category
             ]
-            self.report.error(
-                "syntax", f"{with_article(category).capitalize()} cannot be extended", node.span, help
-            )
+            if symbol and symbol.word == "decision":
+                help = f"add an answer with `offer NAME in {symbol.name.text}`, at the top level"
+            word = with_article(node.word.last.key).capitalize()
+            self.report.error("syntax", f"{word} cannot be extended", node.span, help)
         elif node.parameters or node.keys or node.parent:
             help = "give only the name here, or use `replace`"
             self.report.error(
@@ -342,6 +343,7 @@ _USES = {
 
 def _category(node: s.Declaration) -> str:
     word = node.word.last.key
+    word = "rule" if word == "decision" else word  # a rule that others can add answers to
     return word if word in CATEGORIES and node.word.span == node.name.span else "thing"
 
 

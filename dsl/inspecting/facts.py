@@ -59,10 +59,13 @@ def _first_line(entry: Entry) -> str:
     """Unless it is only the word and the name."""
     signature = unparsing.signature(entry.node)
     visibility = "" if entry.visibility == "public" else f"{entry.visibility} "
-    return f"{visibility}{entry.word} {entry.name.key}{signature}" if signature or visibility else ""
+    is_told = signature or visibility or (entry.category, entry.word) == ("rule", "decision")
+    return f"{visibility}{entry.word} {entry.name.key}{signature}" if is_told else ""
 
 
 def clause_fact(node: s.Clause) -> Fact:
+    if isinstance(node, s.Offer):
+        return Fact("clause", code_of([node]), queue=f"offer in {node.decision.last.key}")
     if isinstance(node, s.Modifier):
         return Fact("clause", code_of([node]), queue=f"modify {node.stat.last.key}")
     return Fact("clause", code_of([node]), queue=f"{'before' if node.before else 'on'} {node.event.last.key}")

@@ -56,7 +56,9 @@ def question_of(session: Session, catalogue: Catalogue) -> Question | None:
         offered.append(
             Answer(
                 name=name,
-                label=named.name.replace("-", " ") if named else worded(world, answer),
+                label=named.name.replace("-", " ")
+                if named
+                else worded(world, answer) or name.replace("-", " "),
                 description=description,
                 cost=blueprint.cost if isinstance(blueprint, model.Option) else None,
             )

@@ -53,7 +53,9 @@ def voice_in(catalogue: Catalogue, entry: Entry) -> Voice:
     )
 
 
-def clause(voice: Voice, node: s.Hook | s.Modifier) -> str:
+def clause(voice: Voice, node: s.Clause) -> str:
+    if isinstance(node, s.Offer):
+        return _offer(voice, node)
     heard = voice.meaning(node.event if isinstance(node, s.Hook) else node.stat)
     terms, aside = _listened(voice, heard, node.whose) if heard else ({}, "")
     voice = evolve(voice, terms={**voice.terms, **terms})
@@ -73,6 +75,23 @@ def clause(voice: Voice, node: s.Hook | s.Modifier) -> str:
     if node.before:
         when = f"just before {when.partition(' ')[2]}"
     return f"{when}{aside}{f', if {guard}' if guard else ''}, {statements.orders(voice, node.body)}"
+
+
+def _offer(voice: Voice, node: s.Offer) -> str:
+    decision = voice.meaning(node.decision)
+    terms, aside = _listened(voice, decision, node.whose) if decision else ({}, "")
+    voice = evolve(voice, terms={**voice.terms, **terms})
+    title = f"“{spaced(node.decision.last.text)}”"
+    name = "this" if node.name.key == "this" else f"“{spaced(node.name.text)}”"
+    where = f"in {link(decision.key, title) if decision else title}{aside}"
+    guard = f" if {claims.claim(voice, node.guard)}" if node.guard else ""
+    if node.mode == "remove":
+        return f"{where}, {name} cannot be chosen{guard}"
+    notes = ["in place of the usual answer of that name"] if node.mode == "replace" else []
+    notes += [f"listed {node.side} “{spaced(node.neighbor.last.text)}”"] if node.neighbor else []
+    notes += [f"with a priority of {voice.value(node.priority)}"] if node.priority else []
+    name += f" ({', '.join(notes)})" if notes else ""
+    return f"{where}, {name} can be chosen{guard}: {statements.orders(voice, node.block.lines)}"
 
 
 def _with_fillings(

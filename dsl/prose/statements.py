@@ -90,9 +90,7 @@ def order(voice: Voice, node: s.Statement) -> str:
             who, *rest = node.sentence.arguments
             inner = evolve(voice, terms={**voice.terms, "holder": voice.value(who)})
             does = "; ".join(
-                clauses.clause(inner, line)
-                for line in node.block.lines
-                if isinstance(line, s.Hook | s.Modifier)
+                clauses.clause(inner, line) for line in node.block.lines if isinstance(line, s.Clause)
             )
             lasting = "".join(
                 f" {until(voice, argument.value)}"

@@ -46,5 +46,7 @@ def _parts(declaration: s.AnyNode) -> Iterator[tuple[s.AnyNode, str, str, tuple[
                 ", ".join(map(written, node.keys)).replace(" to ", "-") + owner,
                 node.values or node.body,
             )
+        elif isinstance(node, s.Offer) and node.block.lines:
+            yield node, "answer", node.name.text + owner, node.block.lines
         elif isinstance(node, s.Hook):
             yield node, "hook", f"`{node.span.text}`{owner}", node.body

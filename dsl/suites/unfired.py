@@ -57,7 +57,7 @@ def _missed_as(node: s.AnyNode, starts: Container[object], findings: Findings) -
         return None if place_of(node.span)[:3] in starts else "option"
     if isinstance(node, s.Hook) and node.body:
         return None if has_run(node.body) else "hook"
-    if isinstance(node, s.Answer):
+    if isinstance(node, s.Answer) or (isinstance(node, s.Offer) and node.mode != "remove"):
         is_taken = has_run(node.block.lines) if node.block.lines else node.name.text in findings.answers
         return None if is_taken else "answer"
     return None
@@ -66,4 +66,4 @@ def _missed_as(node: s.AnyNode, starts: Container[object], findings: Findings) -
 def _name(node: s.AnyNode) -> str:
     if isinstance(node, s.Invariant):
         return f'invariant "{node.title}"'
-    return node.name.span.text if isinstance(node, s.Declaration | s.Option | s.Answer) else ""
+    return node.name.span.text if isinstance(node, s.Declaration | s.Option | s.Answer | s.Offer) else ""

@@ -23,8 +23,8 @@ def key_of(answer: Any) -> Any:
 def _spellings(answer: Any) -> tuple[str, ...]:
     """An option also answers to `tag.option`, for when two tags on offer use one name."""
     if isinstance(answer, Thing) and isinstance(option := answer.template.blueprint, Option):
-        return _fold(option.name), _fold(f"{option.tag.partition('.')[2]}.{option.name}")
-    return (_fold(name_of(answer)),)
+        return answer_key(option.name), answer_key(f"{option.tag.partition('.')[2]}.{option.name}")
+    return (answer_key(name_of(answer)),)
 
 
 def labels_of(answers: Sequence[Any]) -> list[str]:
@@ -32,13 +32,13 @@ def labels_of(answers: Sequence[Any]) -> list[str]:
     names = list(map(name_of, answers))
     firsts: dict[str, Any] = {}
     clashing = {
-        _fold(name)
+        answer_key(name)
         for name, answer in zip(names, answers, strict=True)
-        if firsts.setdefault(_fold(name), answer) != answer
+        if firsts.setdefault(answer_key(name), answer) != answer
     }
     return [
         answer.template.blueprint.key.partition(".")[2]
-        if _fold(name) in clashing and isinstance(answer, Thing)
+        if answer_key(name) in clashing and isinstance(answer, Thing)
         else name
         for name, answer in zip(names, answers, strict=True)
     ]
@@ -46,13 +46,13 @@ def labels_of(answers: Sequence[Any]) -> list[str]:
 
 def find(answers: Sequence[Any], name: str) -> int | None:
     """Which of the answers a name means."""
-    wanted = _fold(name)
-    spellings = [{_fold(label)} for label in labels_of(answers)], map(_spellings, answers)
+    wanted = answer_key(name)
+    spellings = [{answer_key(label)} for label in labels_of(answers)], map(_spellings, answers)
     return next((at for each in spellings for at, found in enumerate(each) if wanted in found), None)
 
 
 @lru_cache(maxsize=4096)
-def _fold(name: str) -> str:
+def answer_key(name: str) -> str:
     """Case, spaces, quotes and hyphens between words do not matter. A minus sign does."""
     return re.sub(r"(?<=\w)[-‐–]|[\s'’\"]", "", unicodedata.normalize("NFKC", name).casefold())
 
@@ -67,8 +67,8 @@ class Script:
     def __init__(self, choices: Sequence[str] = (), prefer: Sequence[str] = ()) -> None:
         self.choices = tuple(choices)
         self.prefer = tuple(prefer)
-        self._choices = [_fold(name) for name in choices]
-        self._prefer = [_fold(name) for name in prefer]
+        self._choices = [answer_key(name) for name in choices]
+        self._prefer = [answer_key(name) for name in prefer]
         self._offers: dict[tuple[Any, ...], dict[str, Any]] = {}
         self._reached = 0
         self._preferred: set[int] = set()
@@ -101,7 +101,7 @@ class Script:
     def may_mean(self, answer: Any) -> bool:
         """Whether it has this answer's name, or would if the numbers in that were others."""
         wanted = {_without_numbers(name) for name in (*self._choices, *self._prefer)}
-        return _without_numbers(_fold(name_of(answer))) in wanted
+        return _without_numbers(answer_key(name_of(answer))) in wanted
 
     def fresh(self) -> "Script":
         """A copy of which nothing has been used."""

@@ -130,6 +130,8 @@ class Machine(World):
 
     def is_running(self, hook: str, holder: Thing | None, held: Held | None) -> bool:
         routine = self.routines[hook]
+        if not routine.procedure.is_hook:  # an answer may lead to its own decision, and be taken again
+            return False
         for frame in self.stack:
             if frame.routine is routine and frame.locals[HOLDER] is holder:
                 running = frame.locals[HELD]

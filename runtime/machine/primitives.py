@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from . import holds, purchasing, traits, wording
+from . import holds, offers, purchasing, traits, wording
 from .requests import Answer
 from .things import Held, Thing
 from .world import World, index_of
@@ -12,6 +12,8 @@ from .world import World, index_of
 def _tell_choice(world: World, chooser: Thing | None, answer: Any) -> None:
     if world.log:
         chosen = answer.name.replace("-", " ") if isinstance(answer, Answer) else answer
+        if isinstance(answer, Thing) and not wording.worded(world, answer):  # a trait that is kept quiet
+            chosen = answer.name.replace("-", " ")
         subject = (chooser, " chooses ") if chooser else ("the choice is ",)
         world.log.say(wording.text(world, *subject, chosen), aside=True)
 
@@ -77,6 +79,8 @@ PRIMITIVES: dict[str, Callable[..., Any]] = {
     "usual-duration": traits.usual_duration,
     "attach": traits.attach,
     "end": traits.end,
+    "with-offers": offers.with_offers,
+    "offer-taken": offers.taken,
     "purchases": purchasing.purchases,
     "offers": purchasing.offers,
     "is-done": lambda world, answer: answer is purchasing.DONE,

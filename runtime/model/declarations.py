@@ -63,6 +63,23 @@ class Modifier(Clause):
 
 
 @frozen(kw_only=True, eq=False)
+class Offer(Clause):
+    """An answer for the decision that is its channel. Its formulas take all that the decision has named.
+
+    Its body gives none, or else a list of the one value that is to be the decision's result.
+    """
+
+    mode: str  # "add", "replace" or "remove"
+    name: str | None  # None if the answer is the trait that offers it
+    description: str
+    guard: str | None
+    priority: str | None
+    neighbor: str | None
+    is_before: bool
+    pack_rank: tuple[Any, ...]
+
+
+@frozen(kw_only=True, eq=False)
 class FieldSpec:
     name: str
     initial: Formula
@@ -191,6 +208,14 @@ class Rule(Declaration):
     """A rule, an event or a stat. The procedure under its key is its body, or a stat's base."""
 
     has_result: bool
+
+
+@frozen(kw_only=True, eq=False)
+class DeclaredDecision(Rule):
+    """A rule that others can add answers to. Names are kept in the form in which answers are compared."""
+
+    own: Mapping[str, int]  # the place of each answer that it lists itself
+    added: Mapping[str, Offer]  # for each other name, the first offer of it, which gives the name its place
 
 
 @frozen(kw_only=True, eq=False)
