@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
+from attrs import define
+
 from ..grammar import syntax as s
 from ..grammar.source import Span
 from ..runtime.model import Blueprint, Clause, Declaration, Example, Offer, code
@@ -24,11 +26,15 @@ class Test(NamedTuple):
     failed: tuple[code.Expr, ...]
 
 
-class Opening(NamedTuple):
+@define
+class Opening:
     """What a declared decision has named when it asks, besides its parameters, and its own answers."""
 
     named: dict[str, Any]  # each a `bodies.scope.Variable`
-    answers: dict[str, bool]  # whether each is sure to give a result
+    answers: list[str]  # for a pick from a list, the names of all that could be in it
+    is_pick: bool = False
+    is_ranked: bool = True  # whether `answers` are in an order that means something
+    needs_result: bool = False  # as each of its own answers gives one
 
 
 class Context(Resolver):

@@ -11,9 +11,10 @@ from ...runtime.model import BUILT_IN, code
 from ...runtime.model.code import Expr, apply, const, local
 from .. import typed
 from ..context import Opening
+from ..naming.shapes import kind_of
 from ..naming.symbols import Symbol, among
 from ..typed import Block
-from ..types import BROKEN, NUMBER, TEXT, THING, Typed
+from ..types import BROKEN, NUMBER, TEXT, THING, Kind, Typed, fits
 from . import functions, lists
 from .scope import Scope, bound
 
@@ -42,7 +43,7 @@ def choose(scope: Scope, node: s.Choose) -> Block:
     asking = _decide(scope, node, _question(scope, node.question), offered, chosen.slot)
     bodies = [scope.checker.block(scope, line.block.lines) for line in lines.values()]
     if added:
-        added.opening.answers.update(zip(lines, map(typed.always_returns, bodies), strict=True))
+        added.opening.needs_result = bool(bodies) and all(map(typed.always_returns, bodies))
     # With an answer that is always on offer, one of them is sure to run.
     is_sure = not (declared or node.count or all(line.guard for line in lines.values()))
     rest: Block = bodies.pop() if is_sure else []
@@ -75,7 +76,7 @@ class _Added:
             for name, variable in scope.variables.items()
             if isinstance(variable.value.expr, code.Local) and variable.value.expr.slot >= count
         }
-        self.opening = scope.context.openings[symbol] = Opening(named, dict.fromkeys(own, False))
+        self.opening = scope.context.openings[symbol] = Opening(named, list(own))
         self.values = (*map(local, range(count)), *(variable.value.expr for variable in named.values()))
         self.on_offer = local(scope.body.slot())
 
@@ -89,10 +90,10 @@ class _Added:
         queue, given = local(self.scope.body.slot()), local(self.scope.body.slot())
         ending = typed.If(span, given, [typed.Return(span, apply("first", given))])
         found = code.When((self.on_offer, apply("offer-taken", self.on_offer, chosen), code.EMPTY))
-        return [
-            typed.Set(span, found, queue.slot),
-            typed.If(span, queue, [typed.Hear(span, queue, self.values, given.slot, [ending])], own),
-        ]
+        running: Block = [typed.Hear(span, queue, self.values, given.slot, [ending])]
+        if self.opening.needs_result:  # never reached, but it shows that every path has a result
+            running.append(typed.Return(span, code.NONE))
+        return [typed.Set(span, found, queue.slot), typed.If(span, queue, running, own)]
 
 
 def description_of(scope: Scope, line: s.Answer | s.Offer) -> str:
@@ -126,13 +127,35 @@ def pick(scope: Scope, node: s.Pick) -> Block:
         scope.let(node.name, BROKEN)
         return []
     items, item = lists.items(scope, node.among)
-    question = _question(scope, node.question) if node.question else const(f"Which {node.name.text}?")
+    question = _asking(scope, node)
     slot = scope.body.slot()
     asking = _decide(scope, node, question, functions.unless_empty(scope, items, item), slot)
     return [
         *asking,
         typed.Set(node.span, local(slot), scope.let(node.name, Typed(local(slot), item))),
     ]
+
+
+def open_pick(scope: Scope, decision: Symbol, node: s.Pick, rest: Iterable[s.Line]) -> Block:
+    """The `rest` of its block deals with what was picked, and so is skipped for an answer that was added."""
+    items, item = lists.items(scope, node.among)
+    is_ranked = isinstance(item, Kind) and item.is_names
+    symbols = scope.context.symbols.of("thing", "member") if isinstance(item, Kind) else ()
+    added = _Added(
+        scope, decision, (symbol.name.key for symbol in symbols if fits(kind_of(scope.context, symbol), item))
+    )
+    added.opening.is_pick, added.opening.is_ranked = True, is_ranked
+    chosen = local(scope.body.slot())
+    offered = functions.unless_empty(scope, added.joined_to(items), item)
+    asking = _decide(scope, node, _asking(scope, node), offered, chosen.slot)
+    own: Block = [typed.Set(node.span, chosen, scope.let(node.name, Typed(chosen, item)))]
+    own += scope.checker.block(scope, rest)
+    added.opening.needs_result = typed.always_returns(own)
+    return asking + added.run_or(node.span, chosen, own)
+
+
+def _asking(scope: Scope, node: s.Pick) -> Expr:
+    return _question(scope, node.question) if node.question else const(f"Which {node.name.text}?")
 
 
 def _question(scope: Scope, node: s.Expression) -> Expr:

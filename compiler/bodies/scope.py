@@ -90,7 +90,9 @@ class Scope:
     is_expecting: bool = False
     is_narrating: bool = False
     is_unsure: bool = False  # its event or stat is unknown, and so are the names that it brings
-    decision: tuple[Symbol, s.Choose] | None = None  # in a declared one, with the choice that is open
+    decision: tuple[Symbol, s.Choose | s.Pick] | None = (
+        None  # in a declared one, with the choice that is open
+    )
     results: list[tuple[typed.Return, Type]] | None = None  # where `result` is allowed, those so far
 
     @classmethod

@@ -19,7 +19,12 @@ from .scope import Scope
 def block(scope: Scope, lines: Iterable[s.Line]) -> Block:
     """What `let` names in a block is forgotten at its end."""
     inner = scope.nested()
-    found = [checked for line in lines for checked in statement(inner, line)]
+    found: Block = []
+    for line in (rest := iter(lines)):
+        if inner.decision and inner.decision[1] is line and isinstance(line, s.Pick):
+            found += decisions.open_pick(inner, inner.decision[0], line, rest)
+        else:
+            found += statement(inner, line)
     scope.body.forgotten |= inner.variables.keys() - scope.variables.keys()
     return found
 

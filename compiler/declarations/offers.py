@@ -145,12 +145,8 @@ def _block(scope: Scope, node: s.Offer, result: Type, opening: Opening) -> None:
             scope.error(
                 "wrong-place", f"`{name}` gives no result", returned.span, "to end early, write `stop`"
             )
-    is_needed = node.mode != "remove" and result not in (NOTHING, UNKNOWN) and opening.answers
-    if (
-        is_needed
-        and all(opening.answers.values())
-        and not (typed.always_returns(body) and len(given) == len(results) - 1)
-    ):
+    is_needed = node.mode != "remove" and result not in (NOTHING, UNKNOWN) and opening.needs_result
+    if is_needed and not (typed.always_returns(body) and len(given) == len(results) - 1):
         message = f"Each answer of `{name}` gives a result, and this one can end without"
         scope.error("missing-result", message, node.span, f"end it with `result` and {describe(result)}")
     scope.body.statements += [*body, typed.Return(node.span, code.NONE)]
@@ -175,7 +171,11 @@ def settle(context: Context) -> None:
         _check_rivals(context, lines)
         has_result = context.results.get(symbol) is not NOTHING
         context.declarations[symbol.key] = model.DeclaredDecision(
-            **symbol.heading(), has_result=has_result, own=own, added=added
+            **symbol.heading(),
+            has_result=has_result,
+            own=own if opening.is_ranked else {},
+            is_pick=opening.is_pick,
+            added=added,
         )
 
 

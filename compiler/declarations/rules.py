@@ -135,13 +135,14 @@ def _rule(scope: Scope, symbol: Symbol, results: Results) -> Type:
     return type
 
 
-def _open_choice(scope: Scope, symbol: Symbol) -> tuple[Symbol, s.Choose] | None:
-    """The one `choose` block that is not inside an answer."""
+def _open_choice(scope: Scope, symbol: Symbol) -> tuple[Symbol, s.Choose | s.Pick] | None:
+    """The one `choose` block that is not inside an answer, or with none, the first pick from a list."""
     nodes = list(walk(symbol.node.block.lines))
     inner = {
         id(part) for part in walk(node for node in nodes if isinstance(node, s.Answer | s.AnonymousTrait))
     }
-    found = [node for node in nodes if isinstance(node, s.Choose) and id(node) not in inner]
+    outer = [node for node in nodes if isinstance(node, s.Choose | s.Pick) and id(node) not in inner]
+    found = [node for node in outer if isinstance(node, s.Choose)] or outer[:1]
     if len(found) > 1:
         message = "A decision has one list of answers, and this is a second"
         scope.error("wrong-place", message, found[1].span, "move it into a rule, and call that here")

@@ -1,5 +1,6 @@
 """The answers of a declared decision: its own, and those that its listeners add, replace and remove."""
 
+from math import inf
 from typing import Any, NamedTuple, cast
 
 from ..model import DeclaredDecision, Offer
@@ -21,7 +22,7 @@ class _Candidate(NamedTuple):
     listener: Listener
 
 
-def with_offers(world: World, key: str, own: tuple[Answer, ...], *values: Any) -> OnOffer | None:
+def with_offers(world: World, key: str, own: tuple[Any, ...], *values: Any) -> OnOffer | None:
     """None if no one has a say, so that the decision's `own` answers stand."""
     listeners = cast(
         list[tuple[Offer, Thing | None, Held | None]], world.registry.channels[key].listeners(world, values)
@@ -51,7 +52,7 @@ def with_offers(world: World, key: str, own: tuple[Answer, ...], *values: Any) -
     standing = [found for found in candidates if found.name not in removed and _stands(found, replaced)]
     gone = {*removed, *replaced, *(found.name for found in standing)}
     decision = cast(DeclaredDecision, world.registry.program.declarations[key])
-    return _in_order(decision, [answer for answer in own if answer_key(answer.name) not in gone], standing)
+    return _in_order(decision, own, gone, standing)
 
 
 def taken(world: World, on_offer: OnOffer, answer: Any) -> tuple[Listener, ...]:
@@ -67,29 +68,34 @@ def _stands(found: _Candidate, replaced: dict[str, tuple[Any, ...]]) -> bool:
     return rank is None or offer.pack_rank > rank or (offer.pack_rank == rank and offer.mode == "replace")
 
 
-def _in_order(decision: DeclaredDecision, own: list[Answer], candidates: list[_Candidate]) -> OnOffer:
+def _in_order(
+    decision: DeclaredDecision, own: tuple[Any, ...], gone: set[str], candidates: list[_Candidate]
+) -> OnOffer:
     winners: dict[str, _Candidate] = {}
     for found in candidates:
         rival = winners.setdefault(label := answer_key(name_of(found.answer)), found)
         if (found.priority, found.offer.pack_rank) > (rival.priority, rival.offer.pack_rank):
             winners[label] = found
+    names = [answer_key(name_of(answer)) for answer in own]
     priorities = {found.name: found.priority for found in winners.values()}
 
     def place(name: str, offer: Offer | None, priority: int) -> tuple[Any, ...]:
         """A path from one of the decision's own answers, with a step for each `before` or `after`."""
         if not offer or not offer.neighbor:
-            if name in decision.own:
-                return (decision.own[name],)
+            if (at := _own_place(decision, names, name)) is not None:
+                return (at,)
             offer = decision.added.get(name, offer)
         if offer and offer.neighbor:
             start = place(offer.neighbor, None, priorities.get(offer.neighbor, 0))
         else:
-            start = (-1 if priority > 0 else len(decision.own),)
+            start = (-1 if priority > 0 else inf,)
         return *start, -1 if offer and offer.is_before else 1, -priority, offer.rank if offer else (), name
 
     # The last 0 puts an answer between those that go before it and those that go after.
     rows: list[tuple[Any, Any, Listener | None]] = [
-        ((decision.own[answer_key(answer.name)], 0), answer, None) for answer in own
+        ((at if decision.is_pick else decision.own[name], 0), answer, None)
+        for at, (name, answer) in enumerate(zip(names, own, strict=True))
+        if name not in gone
     ]
     rows += [
         ((*place(found.name, found.offer, found.priority), 0), found.answer, found.listener)
@@ -97,3 +103,14 @@ def _in_order(decision: DeclaredDecision, own: list[Answer], candidates: list[_C
     ]
     rows.sort(key=lambda row: row[0])
     return tuple([row[1] for row in rows]), tuple([row[2] for row in rows])
+
+
+def _own_place(decision: DeclaredDecision, listed: list[str], name: str) -> float | None:
+    """A member of a set that is missing from the list stands before the first that is written after it."""
+    if not decision.is_pick:
+        return decision.own.get(name)
+    if name in listed:
+        return listed.index(name)
+    if (rank := decision.own.get(name)) is None:
+        return None
+    return next((at - 0.5 for at, other in enumerate(listed) if decision.own.get(other, -1) > rank), inf)

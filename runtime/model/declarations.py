@@ -214,7 +214,8 @@ class Rule(Declaration):
 class DeclaredDecision(Rule):
     """A rule that others can add answers to. Names are kept in the form in which answers are compared."""
 
-    own: Mapping[str, int]  # the place of each answer that it lists itself
+    is_pick: bool  # from a list that is worked out, which then sets the order
+    own: Mapping[str, int]  # the place of each answer that it lists, or of each member of the set picked from
     added: Mapping[str, Offer]  # for each other name, the first offer of it, which gives the name its place
 
 

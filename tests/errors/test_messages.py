@@ -32,6 +32,24 @@ def test_meaning(source, write, command, snapshot):
     assert shown(source, command("check", write("game.rules", source).name, status=1)) == snapshot
 
 
+DECIDING = """\
+kind creature
+  hp: number = 10
+rule heal (who: creature)
+  change who.hp by 1
+decision next-action (who: creature)
+  let is-hurt = who.hp < 5
+  who chooses
+    attack if not is-hurt, say "attacks"
+    done
+"""
+
+
+@cases("offers")
+def test_offers(source, write, command, snapshot):
+    assert shown(source, command("check", write("game.rules", DECIDING + source).name, status=1)) == snapshot
+
+
 @cases("running")
 def test_running(source, command, snapshot):
     assert shown(source, command("run", "game", "--seed", 1, rules=source, status=1)) == snapshot
