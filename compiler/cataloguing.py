@@ -14,7 +14,7 @@ from ..runtime import model
 from .catalogue import Catalogue, Entry, Field, General, Option, Parameter, Part, Row, Setting
 from .compile import Compiled
 from .context import Context
-from .declarations import trees
+from .declarations import maps, trees
 from .diagnostics import place_of
 from .loading.packs import Unit
 from .naming.options import options_of, upgrades_of
@@ -73,6 +73,10 @@ def _entry(context: Context, symbol: Symbol) -> Entry:
     if symbol.category in ("thing", "kind"):
         more = _as_a_thing(context, symbol)
         lines += [option.node for option in more["options"]]
+        if more["kind"].is_built_in("map"):
+            more["legend"] = {letter: line for letter, (line, _) in maps.legend_of(context, symbol).items()}
+            own = {line.letter: line for _, line in symbol.lines() if isinstance(line, s.LegendLine)}
+            lines += [*maps.rows_of(symbol), *own.values()]
     elif symbol.category == "names":
         lines = [member.name for member in symbol.members.values()]
     elif isinstance(declaration, model.ConditionTree):
@@ -101,6 +105,7 @@ def _entry(context: Context, symbol: Symbol) -> Entry:
         ),
         result=None if result is NOTHING else result,
         phrase=context.phrases.get(symbol),
+        scene=context.scenes.get(symbol),
         view=context.views.get(symbol),
         check=context.checks.get(symbol),
         **more,

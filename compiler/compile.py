@@ -14,9 +14,11 @@ from ..grammar.source import Mistake, Source, Span
 from ..runtime.errors import RuleError
 from ..runtime.machine.game import Game
 from ..runtime.machine.interpreter import too_deep
-from ..runtime.model import Pack, Program
+from ..runtime.machine.maps import placements
+from ..runtime.machine.world import World
+from ..runtime.model import Map, Pack, Program
 from ..runtime.model.code import Procedure
-from .bodies import expressions, statements
+from .bodies import expressions, statements, table_values
 from .bodies.scope import Checker
 from .context import Context
 from .declarations import anonymous_traits, clauses, examples, invariants, offers, rules, things, trees
@@ -63,6 +65,7 @@ class Compiled:
             context.report = context.symbols.report = report = Report()
             context.calculations.clear()
             key = _entry(context, context.units[-1], len(context.bodies), entry)
+            table_values.add_rollers(context)
             check_calculations(context)
             if self.game and not report.has_errors:
                 _lower(context, self.game.program.procedures, key)
@@ -120,6 +123,7 @@ def _compile(loader: PackLoader, given: list[Unit], examples: bool) -> Compiled:
     trees.build_step(context)
     rules.add_listeners(context)
     offers.settle(context)
+    table_values.add_rollers(context)
     purity = Purity(context)
     check_calculations(context)
     purity.check_stats()
@@ -237,6 +241,8 @@ def _try_out(game: Game, report: Report) -> None:
             continue
         try:
             game.work_out_declared(game.named(key))
+            if isinstance(blueprint, Map):
+                placements(World(game), game.named(key))
         except (RuleError, RecursionError) as caught:
             error = caught if isinstance(caught, RuleError) else too_deep()
             error.place = error.place or blueprint.place

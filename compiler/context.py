@@ -15,7 +15,7 @@ from .loading.packs import Unit
 from .naming.resolver import Resolver
 from .naming.symbols import Symbol
 from .typed import Body
-from .types import Type
+from .types import TableOf, Type
 
 
 class Test(NamedTuple):
@@ -54,11 +54,13 @@ class Context(Resolver):
         self.events: set[str] = set()
         self.openings: dict[Symbol, Opening] = {}
         self.offers: dict[Span, tuple[Unit, s.Offer, Offer]] = {}
+        self.table_rollers: dict[TableOf, str] = {}  # the procedure that rolls a held table of each type
 
         # Expressions that may only calculate, each with what it is and how to fix it.
         self.calculations: list[tuple[code.Expr, Span, str, str]] = []
 
         self.views: dict[Symbol, str] = {}  # the rules with a `view:` line, and its title
+        self.scenes: dict[Symbol, str] = {}  # the rules with a `scene:` line, and its title
         self.phrases: dict[Symbol, s.Text] = {}
 
         # What the lints read.

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from attrs import field, frozen
+from attrs import evolve, field, frozen
 
 from ..grammar.spelling import Fix
 from ..runtime.dice.notation import Dice
@@ -65,7 +65,21 @@ class Cells:
         return "row of a table"
 
 
-Type = Plain | Kind | ListOf | Cells
+@frozen
+class TableOf:
+    """A rolled table, or `none`. `names` are those of the values that it takes."""
+
+    gives: Type
+    takes: tuple[Type, ...] = ()
+    names: tuple[str, ...] = field(default=(), eq=False)
+
+    def __str__(self) -> str:
+        takes = ", ".join(f"{name}: {type}" for name, type in zip(self.names, self.takes, strict=True))
+        gives = "" if self.gives in (NOTHING, UNKNOWN) else f" of {self.gives}"
+        return f"table ({takes}){gives}" if takes else f"table{gives}"
+
+
+Type = Plain | Kind | ListOf | Cells | TableOf
 
 NUMBER = Plain("number", "a number")
 TRUTH = Plain("truth", "true or false")
@@ -100,7 +114,15 @@ def fits(have: Type, wanted: Type) -> bool:
         return True
     if isinstance(wanted, Kind):
         return have is NONE or (isinstance(have, Kind) and have.isa(wanted))
+    if isinstance(wanted, TableOf):
+        return have is NONE or (isinstance(have, TableOf) and _table_fits(have, wanted))
     return isinstance(have, ListOf) and isinstance(wanted, ListOf) and fits(have.item, wanted.item)
+
+
+def _table_fits(have: TableOf, wanted: TableOf) -> bool:
+    """Where no result is wanted, any will do."""
+    takes_them = len(have.takes) == len(wanted.takes) and all(map(fits, wanted.takes, have.takes))
+    return takes_them and (wanted.gives is NOTHING or fits(have.gives, wanted.gives))
 
 
 def convert(value: Typed, wanted: Type) -> code.Expr | None:
@@ -126,7 +148,7 @@ def convert(value: Typed, wanted: Type) -> code.Expr | None:
 
 def alone(value: Typed) -> code.Expr:
     """One value as a list. A thing that turns out to be `none` makes an empty one."""
-    may_be_none = isinstance(value.type, Kind) and not isinstance(value.expr, code.Named)
+    may_be_none = isinstance(value.type, Kind | TableOf) and not isinstance(value.expr, code.Named)
     return code.apply("one-or-none" if may_be_none or value.type is NONE else "list", value.expr)
 
 
@@ -141,6 +163,10 @@ def merge(first: Type, second: Type) -> Type | None:
     if isinstance(first, ListOf) and isinstance(second, ListOf):
         item = merge(first.item, second.item)
         return ListOf(item) if item and fits(first.item, item) and fits(second.item, item) else None
+    if isinstance(first, TableOf) and isinstance(second, TableOf):
+        gives = merge(first.gives, second.gives) or NOTHING
+        both = (evolve(table, gives=result) for result in (gives, NOTHING) for table in (first, second))
+        return next((table for table in both if fits(first, table) and fits(second, table)), None)
     return second if fits(first, second) else first if fits(second, first) else None
 
 
@@ -157,6 +183,10 @@ def settled(type: Type) -> Type:
     return THING if type is NONE else type
 
 
+def _holds_tables(type: Type) -> bool:
+    return _holds_tables(type.item) if isinstance(type, ListOf) else isinstance(type, TableOf)
+
+
 def mismatch(have: Type, wanted: Type, written: str) -> tuple[str, str]:
     """The message and the help for a value of the wrong type."""
     shown = f"`{written}`" if len(written) <= 40 else "This"
@@ -170,6 +200,8 @@ def mismatch(have: Type, wanted: Type, written: str) -> tuple[str, str]:
     if isinstance(have, Kind) and isinstance(wanted, Kind) and have.name == wanted.name:
         message = f"{shown} is of the kind `{have.key}`, but `{wanted.key}` is needed here"
         return message, f"each pack has a `{have.name}` of its own; to share one, declare it only once"
+    if isinstance(have, TableOf) and not isinstance(wanted, TableOf) and not _holds_tables(wanted):
+        return f"The table `{written}` must be rolled", f"write `roll {written}`"
     help = f"put {describe(wanted)} here"
     if wanted is TRUTH and have in (NUMBER, DICE):
         help = f"compare it: `{'roll ' if have is DICE else ''}{written} > 0`"
@@ -181,6 +213,10 @@ def mismatch(have: Type, wanted: Type, written: str) -> tuple[str, str]:
         )
     elif have is NUMBER and isinstance(wanted, Kind) and wanted.is_built_in("duration"):
         help = f"name a `duration` that counts, as in `turns({written})`; `rulebrew list` shows them"
+    elif isinstance(wanted, TableOf):
+        gives = "" if wanted.gives is NOTHING else f", and whose every row gives {describe(wanted.gives)}"
+        takes = " and ".join(map(describe, wanted.takes)) or "no values"
+        help = f"name a table with a `roll:` line that takes {takes}{gives}"
     elif wanted is TEXT:
         help = "put it in quotes"
     elif isinstance(have, Cells):

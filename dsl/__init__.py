@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from .api.results import Diagnostic, Odds, RulesError, Run, Value
     from .api.views import Effect, Node, Option, Row, Table, Tag, Tree
     from .services.play import Answer, AnswerError, Question
+    from .services.scenes import Scene
 
 __all__ = [
     "Answer",
@@ -24,6 +25,7 @@ __all__ = [
     "Row",
     "RulesError",
     "Run",
+    "Scene",
     "Table",
     "Tag",
     "Tree",
@@ -39,6 +41,7 @@ _HOMES = {
     ".api.results": ("Diagnostic", "Odds", "RulesError", "Run", "Value"),
     ".api.views": ("Effect", "Node", "Option", "Row", "Table", "Tag", "Tree"),
     ".services.play": ("Answer", "AnswerError", "Question"),
+    ".services.scenes": ("Scene",),
 }
 
 

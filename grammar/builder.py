@@ -9,6 +9,7 @@ from attrs import evolve
 from lark import Transformer, v_args
 
 from . import syntax as s
+from .drawings import read_letter, read_row
 from .lexer import Token, end_of_slot
 from .quoting import unescaped
 from .source import LOOKALIKES, Mistake, Span
@@ -97,6 +98,8 @@ class Builder(Transformer):
     values = parameters = keys = arguments = statements = flags = only = _all
     moment = operation = comparer = roller = quantifier = sign = steps = plus = instead = visibility = _phrase
     offering = removing = placing = _phrase
+
+    table_word = _phrase
 
     # Declarations
 
@@ -194,6 +197,19 @@ class Builder(Transformer):
 
     def list_type(self, item: s.Type) -> s.Node:
         return evolve(item, lists=item.lists + 1)
+
+    def table_type(self, word: Token, *parts: Any) -> s.Node:
+        takes = parts[0] if isinstance(parts[0], tuple) else ()
+        if given := next((parameter.default for parameter in takes if parameter.default), None):
+            raise Mistake("The values in a table's type have no defaults", given.span, "delete `=` and this")
+        return s.TableType(word.span, _ref(word), takes=takes, gives=parts[-1])
+
+    def map_row(self, row: Token) -> s.Node:
+        letters, cells = zip(*read_row(row.text, row.span), strict=True)
+        return s.MapRow(row.span, letters, cells)
+
+    def legend_line(self, letter: Token, values: Nodes) -> s.Node:
+        return s.LegendLine(letter.span, read_letter(unescaped(letter.text[1:-1]), letter.span), values)
 
     def trigger(self, moment: Token, event: s.Ref, whose: s.Whose, guard: s.Expression | None) -> s.Node:
         return s.Hook(moment.span.to(event.span), moment.key == "before", event, whose, guard)
@@ -411,6 +427,9 @@ class Builder(Transformer):
 
     def new(self, operand: s.Expression) -> s.Node:
         return s.Prefix(_with_word("new", operand), "new", operand)
+
+    def several(self, count: s.Expression, pattern: s.Expression) -> s.Node:
+        return s.Several(count.span.to(pattern.span), count, pattern)
 
     def signed(self, operator: Token, operand: s.Expression) -> s.Node:
         return s.Prefix(operator.span.to(operand.span), operator.key, operand)

@@ -44,6 +44,15 @@ _MARKS = (
     CommonMistake(
         r"^table: ▸ \| ", 'write a row as `1-3: "rain"`', "This looks like a row of a Markdown table"
     ),
+    CommonMistake(
+        r"^\w+: ▸ \| $", "indent it under a line such as `map crypt`", "A row of a map cannot stand here"
+    ),
+    CommonMistake(r"^thing: ▸ [.~+*] |^thing: \w ▸ [.~] [.~] ", "start each row of a map with `|`"),
+    CommonMistake(r'^(?:thing|kind): " ▸ = ', "write a colon", swap=":"),
+    CommonMistake(
+        r"^(?!top)\w+: (?:.* )?(?:[(\[,=+]|roll) ([^ \"]+) ▸ new ",
+        r"put the count in brackets, as in `(roll d4) new ogre`",
+    ),
     CommonMistake(r"▸ \{ $|: ▸ \} $", "leave out the braces; indenting makes the block"),
     CommonMistake(r"▸ == ", "write `is`", swap="is"),
     CommonMistake(r"▸ != ", "write `is not`", swap="is not"),

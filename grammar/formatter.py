@@ -140,6 +140,8 @@ class _Formatter:
                 return token.text if _QUOTES.search(token.text[1:-1]) else f'"{token.text[1:-1]}"'
             case "WORD":
                 return token.text.translate(LOOKALIKES) if _start(token) in self.names else token.key
+            case "MAP_ROW":
+                return token.text
             case "DIAMONDS":
                 return "◆" * token.key.count("◆")
             case "SYMBOL":

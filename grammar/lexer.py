@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterator
 
+from .drawings import BAR, end_of_row
 from .source import LOOKALIKES, Mistake, Source, Span, fold
 
 MAX_DIGITS = 15
@@ -59,6 +60,10 @@ def scan(source: Source, number: int, start: int = 0, stop: int | None = None) -
         begin, at = match.span(kind)
         if kind == "STRING":
             at = _end_of_string(line, begin, Span(source, number, begin + 1, number, len(line) + 1))
+        elif plain[begin] == BAR and not plain[:begin].strip():
+            end = end_of_row(line, begin)
+            yield Token("MAP_ROW", line[begin:end], BAR, Span(source, number, begin + 1, number, end + 1))
+            return
         text = line[begin:at]
         token = Token(kind, text, plain[begin:at], Span(source, number, begin + 1, number, at + 1))
         if kind == "WORD":

@@ -70,7 +70,7 @@ _STANDS_FOR = {
     "_NL": "the end of the line",
 }
 _VALUE = {"NAME", "NUMBER", "DECIMAL", "STRING", "DICE", "DICE_OPEN", "(", "[", "+", "-", *first_words("sum")}
-_OPERATORS = {"+", "-", "*", "/", "<", "<=", ">", ">=", "is", "has", "and", "or", "of", "(", "."}
+_OPERATORS = {"+", "-", "*", "/", "<", "<=", ">", ">=", "is", "has", "and", "or", "of", "new", "(", "."}
 _LAYOUT = ("_NL", "_INDENT", "_DEDENT")
 
 

@@ -128,6 +128,14 @@ class Prefix(Node):
 
 
 @_node
+class Several(Node):
+    """`3 new ogre`."""
+
+    count: Expression
+    pattern: Expression
+
+
+@_node
 class Of(Node):
     word: Name
     operand: Expression
@@ -315,6 +323,14 @@ class Type(Node):
 
 
 @_node
+class TableType(Type):
+    """`table of obstacle`, `table (who: creature)`. A bare `table` is a plain type, as it may be a kind."""
+
+    takes: tuple[Parameter, ...] = ()
+    gives: Type | None = None
+
+
+@_node
 class Parameter(Node):
     name: Name
     type: Type
@@ -426,6 +442,18 @@ class Row(Node):
 
 
 @_node
+class MapRow(Node):
+    letters: tuple[str, ...]
+    cells: tuple[Span, ...] = field(eq=False)
+
+
+@_node
+class LegendLine(Node):
+    letter: str
+    values: tuple[Expression, ...]
+
+
+@_node
 class Replacement(Node):
     line: Option | Row
 
@@ -494,6 +522,7 @@ Expression = (
     | Argument
     | Call
     | Prefix
+    | Several
     | Of
     | Chain
     | Compare
@@ -531,6 +560,8 @@ Line = (
     | TreeNode
     | ActionLine
     | Row
+    | MapRow
+    | LegendLine
     | Replacement
     | Removal
     | Name

@@ -36,7 +36,7 @@ def lines(nodes: Iterable[s.Line | s.TopLevel], *, described: bool = True) -> It
     """Descriptions are left out unless it is `described`."""
     for node in nodes:
         for heading, body, description in sections(node):
-            above = [_quoted(description)] if described and description else []
+            above = [quoted(description)] if described and description else []
             if isinstance(node, s.Choose) and node.question.parts:
                 above = [_part(node.question)]
             inner = list(lines(body, described=described))
@@ -143,6 +143,10 @@ def _section(node: s.Line | s.TopLevel) -> Section:
             return Section(f"enhance {effect}" if node.enhances else effect)
         case s.Row():
             return Section(f"{_commas(node.keys)}: {_commas(node.values)}".rstrip(), node.body)
+        case s.MapRow():
+            return Section(f"| {' '.join(node.letters)}")
+        case s.LegendLine():
+            return Section(f"{quoted(node.letter)}: {_commas(node.values)}")
         case s.Replacement():
             inner = _section(node.line)
             return inner._replace(heading=f"replace {inner.heading}")
@@ -157,10 +161,10 @@ def _section(node: s.Line | s.TopLevel) -> Section:
         case s.Uses():
             return Section(f"uses {_commas(node.packs)}")
         case s.Example():
-            return _with_block(f"example {_quoted(node.title)}", node.block)
+            return _with_block(f"example {quoted(node.title)}", node.block)
         case s.Invariant():
             mode = "" if node.mode == "declare" else f"{node.mode} "
-            return _with_block(f"{mode}invariant {_quoted(node.title)}", node.block)
+            return _with_block(f"{mode}invariant {quoted(node.title)}", node.block)
         case _:
             assert_never(node)
 
@@ -213,6 +217,9 @@ def _part(node: _Part) -> str:
             return node.key
         case s.Ref():
             return ".".join(part.key for part in node.parts)
+        case s.TableType():
+            takes = _parameters(node.takes) if node.takes or node.gives else " ()"
+            return "list of " * node.lists + f"table{takes}{_after(' of ', node.gives)}"
         case s.Type():
             return "list of " * node.lists + _part(node.name)
         case s.Parameter():
@@ -222,7 +229,7 @@ def _part(node: _Part) -> str:
         case s.Decimal():
             return node.digits
         case s.Text():
-            return _quoted(*node.parts)
+            return quoted(*node.parts)
         case s.Dice():
             return node.notation.replace("df", "dF").replace("#", "{}").format(*map(_part, node.values))
         case s.List():
@@ -242,6 +249,8 @@ def _part(node: _Part) -> str:
             return f"({_part(node.operand)})"
         case s.Prefix():
             return node.operator + _after(" " if node.operator[0].isalpha() else "", node.operand)
+        case s.Several():
+            return f"{_part(node.count)} new {_part(node.pattern)}"
         case s.Of():
             return f"{node.word.key} of {_part(node.operand)}"
         case s.Chain():
@@ -262,7 +271,7 @@ def _part(node: _Part) -> str:
             assert_never(node)
 
 
-def _quoted(*parts: str | s.Expression) -> str:
+def quoted(*parts: str | s.Expression) -> str:
     """Between straight quotes, a curly one needs no backslash."""
     each = (
         re.sub(r'["\\{}]', r"\\\g<0>", part) if isinstance(part, str) else f"{{{_part(part)}}}"

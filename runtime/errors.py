@@ -8,6 +8,7 @@ MAX_LIST_LENGTH = 10_000
 MAX_TEXT_LENGTH = 100_000
 MAX_NUMBER = 10**18
 MAX_LOG_LINES = 50_000
+MAX_SEARCHED_POINTS = 100_000  # for one path
 
 # Hooks can keep giving traits that fire more hooks. Stop while the chain is short enough to show its author.
 MAX_EVENT_DEPTH = 64

@@ -9,8 +9,8 @@ from .. import typed
 from ..diagnostics import listed, one_of, with_article
 from ..naming.shapes import Field, shape_of_kind
 from ..naming.symbols import Symbol, as_ref
-from ..types import BROKEN, NUMBER, THING, UNKNOWN, Kind, ListOf, Type, Typed, describe
-from . import calls, functions, lists, names
+from ..types import BROKEN, NUMBER, THING, UNKNOWN, Kind, ListOf, TableOf, Type, Typed, describe
+from . import calls, functions, lists, names, table_values
 from .scope import Scope
 
 
@@ -51,7 +51,7 @@ def _in_reach(scope: Scope, name: s.Name, node: s.Call, *, spare: bool) -> Typed
     if (own := scope.own_field(name.key, spare)) and own[1].keys and name.key not in scope.variables:
         return _keyed(scope, own[0], own[1], node)
     nearby = names.in_reach(scope, name, spare)
-    if nearby and (isinstance(nearby.type, ListOf) or nearby.type is UNKNOWN):
+    if nearby and (isinstance(nearby.type, ListOf | TableOf) or nearby.type is UNKNOWN):
         return _item(scope, nearby, node)
     return None
 
@@ -116,6 +116,11 @@ def _keyed(scope: Scope, values: Expr, field: Field, node: s.Call) -> Typed:
 def _item(scope: Scope, items: Typed, node: s.Call) -> Typed:
     if items.type is UNKNOWN:
         return BROKEN
+    if isinstance(items.type, TableOf):
+        if scope.rolled is not node:
+            return table_values.must_be_rolled(scope, node)
+        scope.has_rolled = True
+        return table_values.roll(scope, items, node.callee, node.arguments)
     if not isinstance(items.type, ListOf):
         message = f"`{node.callee.span.text}` is {describe(items.type)}, so it takes nothing in brackets"
         help = "to multiply, write `*`" if items.type is NUMBER else "delete the brackets"
@@ -174,3 +179,11 @@ def new(scope: Scope, node: s.Expression) -> Typed:
         message = f"A new {kind.name} needs {listed(missing)}"
         scope.error("missing-value", message, node.span, f"write `new {pattern.span.text}({missing[0]}: …)`")
     return Typed(apply("new", found.expr, const(tuple(values)), *values.values()), found.type)
+
+
+def several(scope: Scope, node: s.Several) -> Typed:
+    """`3 new ogre` is `every n in 1 to 3 giving new ogre`."""
+    numbers = apply("range", const(1), scope.expect(node.count, NUMBER))
+    made = new(scope, node.pattern)
+    select = code.Select((numbers, code.TRUE, code.NONE, made.expr), scope.body.slot(), False)
+    return Typed(select, ListOf(made.type))

@@ -15,16 +15,18 @@ from .. import typed
 from ..types import (
     BROKEN,
     DICE,
+    NOTHING,
     NUMBER,
     TEXT,
     UNKNOWN,
     ListOf,
+    TableOf,
     Type,
     Typed,
     describe,
     merge,
 )
-from . import brackets, calls, functions, lists, names, operators
+from . import brackets, calls, functions, lists, names, operators, table_values
 from .scope import Scope
 
 
@@ -55,6 +57,8 @@ def check(scope: Scope, node: s.Expression, wanted: Type | None = None, as_famil
             return _roll(scope, node)
         case s.Prefix():
             return operators.prefix(scope, node)
+        case s.Several():
+            return brackets.several(scope, node)
         case s.Text():
             return Typed(_text(scope, node), TEXT)
         case s.Dice():
@@ -65,6 +69,12 @@ def check(scope: Scope, node: s.Expression, wanted: Type | None = None, as_famil
             which = scope.test(node.test)
             sides, type = alike(scope, [node.then, node.otherwise], wanted)
             return Typed(code.When((which, *sides)), type)
+        case s.List() if any(isinstance(item, s.Several) for item in node.items):
+            parts = [
+                item if isinstance(item, s.Several) else s.List(item.span, (item,)) for item in node.items
+            ]
+            items, type = alike(scope, [*parts], wanted)
+            return Typed(apply("joined", *items), type)
         case s.List():
             items, type = alike(scope, list(node.items), wanted.item if isinstance(wanted, ListOf) else None)
             return Typed(apply("list", *items) if items else code.EMPTY, ListOf(type))
@@ -104,6 +114,7 @@ def alike(scope: Scope, nodes: list[s.Expression], wanted: Type | None) -> tuple
 def as_text(scope: Scope, node: s.Expression) -> Expr:
     """What a `say` or `reads` line shows."""
     found = evolve(scope, is_narrating=True).value(node)
+    table_values.check_rolled(scope, found, node)
     return found.expr if found.type is TEXT else apply("text", found.expr)
 
 
@@ -111,8 +122,13 @@ def _text(scope: Scope, node: s.Text) -> Expr:
     if all(isinstance(part, str) for part in node.parts):
         return const("".join(map(str, node.parts)))
     return apply(
-        "text", *(const(part) if isinstance(part, str) else scope.value(part).expr for part in node.parts)
+        "text", *(const(part) if isinstance(part, str) else _slot(scope, part) for part in node.parts)
     )
+
+
+def _slot(scope: Scope, node: s.Expression) -> Expr:
+    table_values.check_rolled(scope, found := scope.value(node), node)
+    return found.expr
 
 
 def _dice(scope: Scope, node: s.Dice) -> Typed:
@@ -134,9 +150,21 @@ def _roll(scope: Scope, node: s.Prefix) -> Typed:
     if len(found) == 1 and calls.is_rolled_table(found[0]) and not each:
         scope.context.symbols.meanings[callee.span] = found[0]
         return calls.call(scope, found[0], arguments, operand.span, is_rolled=True)
-    rolled = scope.value(operand)
-    if rolled.type is UNKNOWN:
+    inner = scope.nested()
+    inner.rolled, inner.has_rolled = None if each else operand, False
+    rolled = inner.check(operand)
+    if inner.has_rolled:
+        return rolled
+    if isinstance(rolled.type, TableOf) and not each:
+        return table_values.roll(scope, rolled, operand, ())
+    if rolled.type is NOTHING:
+        scope.coerce(rolled, DICE, operand.span)
+    if rolled.type in (UNKNOWN, NOTHING):
         return BROKEN
+    if isinstance(rolled.type, TableOf):
+        return scope.error(
+            "wrong-type", "`roll each` is for dice", node.span, f"write `roll {operand.span.text}`"
+        )
     if rolled.type is not DICE:
         message = f"`{operand.span.text}` is {describe(rolled.type)}, and only dice and tables can be rolled"
         is_stat = isinstance(rolled.expr, code.Stat)

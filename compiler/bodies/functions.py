@@ -11,7 +11,21 @@ from ...runtime.model.code import apply, const, local
 from .. import typed
 from ..diagnostics import counted, did_you_mean, listed
 from ..naming.symbols import among
-from ..types import BROKEN, DICE, MEASURE, NUMBER, TEXT, THING, TRUTH, UNKNOWN, Kind, ListOf, Type, Typed
+from ..types import (
+    BROKEN,
+    DICE,
+    MEASURE,
+    NUMBER,
+    TEXT,
+    THING,
+    TRUTH,
+    UNKNOWN,
+    Kind,
+    ListOf,
+    TableOf,
+    Type,
+    Typed,
+)
 from . import lists, names, operators
 from .scope import Scope
 
@@ -87,7 +101,9 @@ def of(scope: Scope, node: s.Of, wanted: Type | None) -> Typed:
 
 def unless_empty(scope: Scope, items: code.Expr, item: Type) -> code.Expr:
     """An empty list of things gives `none` when one is picked. No other type has such a value."""
-    return items if isinstance(item, Kind) or scope.pack.name == BUILT_IN else apply("filled", items)
+    return (
+        items if isinstance(item, Kind | TableOf) or scope.pack.name == BUILT_IN else apply("filled", items)
+    )
 
 
 def _unknown(scope: Scope, node: s.Of) -> Typed:

@@ -13,8 +13,22 @@ from ..naming.growth import is_later
 from ..naming.options import options_of
 from ..naming.shapes import Field, fields_below, is_misdeclared, kind_of, shape_of, shape_of_kind
 from ..naming.symbols import Symbol, among, as_ref
-from ..types import BROKEN, NONE, TRUTH, UNKNOWN, Cells, Kind, ListOf, Type, Typed, describe, fits, merge
-from . import calls
+from ..types import (
+    BROKEN,
+    NONE,
+    TRUTH,
+    UNKNOWN,
+    Cells,
+    Kind,
+    ListOf,
+    TableOf,
+    Type,
+    Typed,
+    describe,
+    fits,
+    merge,
+)
+from . import calls, table_values
 from .scope import Scope
 
 CONSTANTS = {
@@ -170,6 +184,8 @@ def _of_symbol(scope: Scope, found: list[Symbol], node: s.Node, as_family: bool)
         return BROKEN
     if symbol.owner or (symbol.category == "thing" and (as_family or not symbol.node.parameters)):
         return Typed(code.Named((), symbol.key), kind_of(scope.context, symbol))
+    if calls.is_rolled_table(symbol):
+        return table_values.named(scope, symbol)
     return calls.call(scope, symbol, (), node.span)
 
 
@@ -205,6 +221,8 @@ def of_owner(scope: Scope, owner: Typed, node: s.Member) -> Typed:
         help = (
             f"write `{name.text} of {node.owner.span.text}`" if isinstance(type, ListOf) else "delete the dot"
         )
+        if isinstance(type, TableOf):
+            help = f"roll it first: `(roll {node.owner.span.text}).{name.text}`"
         message = f"`{node.owner.span.text}` is {describe(type)}, which has no fields"
         return scope.error("wrong-type", message, name.span, help)
     field = find_field(scope, owner, name)

@@ -19,6 +19,7 @@ from ..types import (
     UNKNOWN,
     Kind,
     ListOf,
+    TableOf,
     Type,
     Typed,
     alone,
@@ -136,6 +137,8 @@ def binary(scope: Scope, node: s.Node, left: Typed, sign: str, right: Typed) -> 
     help = "use numbers on both sides"
     if isinstance(right.type, ListOf) and sign == "+":
         help = "to make a list of one, put it in square brackets: `[none] + …`"
+    elif any(isinstance(type, TableOf) for type in types):
+        help = "put `roll` before the table"
     elif DICE in types:
         help = "roll the dice first, as in `roll 2d6 / 2`"
     elif TEXT in types:
@@ -187,7 +190,9 @@ def comparison(scope: Scope, node: s.Compare, left: Typed, right: Typed | Kind) 
         if {left.type, right.type} == {DICE, NUMBER}:
             dice, where = (left, node.left) if left.type is DICE else (right, node.right)
             return Typed(scope.coerce(dice, NUMBER, where.span), TRUTH)
-        if isinstance(right.type, Kind) and right.type.is_built_in("trait"):
+        if isinstance(left.type, TableOf) != isinstance(right.type, TableOf):
+            help = "put `roll` before the table"
+        elif isinstance(right.type, Kind) and right.type.is_built_in("trait"):
             help = f"write `{'' if sign == 'is' else 'not '}{node.left.span.text} has {node.right.span.text}`"
         elif (
             isinstance(left.type, Kind)

@@ -83,6 +83,8 @@ class Scope:
     exit: Expr = code.NONE  # what `stop` returns
     can_cancel: bool = False
     is_looping: bool = False
+    rolled: s.Expression | None = None  # what comes straight after `roll`
+    has_rolled: bool = False  # that turned out to be a held table with its values, and the roll is made
     defining: str = ""  # in `alarm: alarm`, the field that gives way to a declaration of its name
     only_calculates: bool = False  # in a field's formula
     can_expect: bool = False

@@ -108,10 +108,12 @@ class Entry:
     options: tuple[Option, ...] = ()
     tree: str | None = None
     above: tuple[str, ...] = ()  # from the root of that tree down
+    legend: Mapping[str, s.LegendLine] = Factory(dict)  # of a map
     # Of a rule, an event or a stat.
     result: Type | None = None
     phrase: s.Text | None = None
     view: str | None = None
+    scene: str | None = None  # its title
     check: str | None = None
     # Of a table, or a tree.
     dice: Dice | None = None  # unless they are worked out in play
@@ -129,6 +131,11 @@ class Entry:
     @property
     def columns(self) -> tuple[str, ...]:
         return tuple(node.span.text for node in self.own_setting("columns"))
+
+    @property
+    def drawing(self) -> tuple[tuple[str, ...], ...]:
+        """The rows of a map, from the top."""
+        return tuple(line.letters for line in self.lines if isinstance(line, s.MapRow))
 
     @property
     def lasts(self) -> str | None:

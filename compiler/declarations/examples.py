@@ -10,13 +10,13 @@ from ...grammar.walking import plain_text, walk
 from ...runtime import model
 from ...runtime.model import code
 from .. import typed
-from ..bodies import calls, functions, names, sentences, statements
+from ..bodies import calls, functions, names, sentences, statements, table_values
 from ..bodies.scope import Scope
 from ..context import Context
 from ..diagnostics import one_of, place_of
 from ..loading.packs import Unit
 from ..naming.shapes import shape_of
-from ..types import DICE, NOTHING, NUMBER, TRUTH, Typed
+from ..types import DICE, NOTHING, NUMBER, TRUTH, TableOf, Typed
 
 SWEEP = "--for"  # the name of the lines that give an entry its values
 
@@ -112,6 +112,8 @@ def check_entry(
     else:
         value = scope.check(node)
     value = value or Typed(code.NONE, NOTHING)
+    if isinstance(value.type, TableOf) and isinstance(node, s.Expression):
+        value = table_values.roll(scope, value, node, ())
     result = typed.request("roll", value.expr, code.FALSE) if value.type is DICE else value.expr
     scope.body.statements.append(typed.Return(node.span, result))
 

@@ -1,4 +1,4 @@
-"""The settings of rules, events and stats: `reads`, `phrase`, `check` and `view`."""
+"""The settings of rules, events and stats: `reads`, `phrase`, `check`, `view` and `scene`."""
 
 from ...grammar import syntax as s
 from ...grammar.walking import plain_text
@@ -8,7 +8,11 @@ from ..naming.shapes import parameters_of
 from ..naming.symbols import Symbol
 from ..types import UNKNOWN, Kind
 
-_ALLOWED = {"rule": ("reads", "phrase", "check", "view"), "event": ("reads", "phrase"), "stat": ("phrase",)}
+_ALLOWED = {
+    "rule": ("reads", "phrase", "check", "view", "scene"),
+    "event": ("reads", "phrase"),
+    "stat": ("phrase",),
+}
 
 
 def read(scope: Scope, symbol: Symbol) -> dict[str, s.Property]:
@@ -64,6 +68,23 @@ def _view(scope: Scope, symbol: Symbol, line: s.Property) -> None:
         scope.context.views[symbol] = title
 
 
+def _scene(scope: Scope, symbol: Symbol, line: s.Property) -> None:
+    """`scene: "Goblin ambush"` offers a rule as ready to play, by its bare name."""
+    title = plain_text(line.values[0]) if len(line.values) == 1 else None
+    if not title:
+        scope.error("wrong-values", "A scene has one title", line.span, 'as in `scene: "Goblin ambush"`')
+    elif needed := next((parameter for parameter in symbol.node.parameters if not parameter.default), None):
+        message = f"A scene must be ready to play, but `{needed.name.text}` has no default"
+        scope.error(
+            "missing-value", message, needed.span, "give it one with `=`, or mark a rule that calls this"
+        )
+    elif symbol.visibility != "public":
+        message = f"A `{symbol.visibility}` rule is never listed, so it cannot be a scene"
+        scope.error("wrong-place", message, line.span, f"delete this line, or the word `{symbol.visibility}`")
+    else:
+        scope.context.scenes[symbol] = title
+
+
 def _phrase(scope: Scope, symbol: Symbol, line: s.Property) -> None:
     """`phrase: "push {who} back"` is how the rulebook words a use. Nothing in it is worked out."""
     text, names = line.values[0], [parameter.name.key for parameter in symbol.node.parameters]
@@ -79,4 +100,4 @@ def _phrase(scope: Scope, symbol: Symbol, line: s.Property) -> None:
     scope.context.phrases[symbol] = text
 
 
-_READERS = {"check": _check, "view": _view, "phrase": _phrase}
+_READERS = {"check": _check, "view": _view, "scene": _scene, "phrase": _phrase}

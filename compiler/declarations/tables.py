@@ -13,7 +13,7 @@ from ...runtime import model
 from ...runtime.model import code
 from ...runtime.model.code import Expr, apply, const, local
 from .. import typed
-from ..bodies import names, statements
+from ..bodies import names, statements, table_values
 from ..bodies.scope import Scope
 from ..diagnostics import counted, listed, one_of, place_of
 from ..loading.packs import Unit
@@ -84,6 +84,8 @@ class _Table:
             is_rolled="roll" in self.settings,
             rows=tuple(model.Row(covered, place_of(row.span)) for _, row, covered in rows),
         )
+        if "roll" in self.settings:  # so that it can be a value
+            scope.context.blueprints[self.symbol.key] = model.Blueprint(**self.symbol.heading(), kinds=())
         return type
 
     def _read_settings(self) -> None:
@@ -229,6 +231,8 @@ class _Table:
         for node in row.values:
             hint = next((type for _, type in scope.results[:20] if isinstance(type, Kind)), None)
             value = scope.check(node, hint)
+            if "roll" in self.settings:
+                table_values.check_rolled(scope, value, node)
             if count == 1 and value.type is not NONE:
                 scope.results.append((typed.Return(node.span, value.expr), value.type))
             cells.append(([], value, node.span))
@@ -250,6 +254,8 @@ class _Table:
         scope = self.scope
         types = [_common([row[at][1].type for row in rows]) for at in range(len(columns) or 1)]
         for at in range(len(types)):
+            for _, cell, span in (row[at] for row in rows) if types[at] is MIXED else ():
+                table_values.check_rolled(scope, cell, s.Node(span))
             if any(_may_equal_a_truth(row[at][1]) for row in rows):
                 rows = [[*row[:at], _apart_from_numbers(*row[at]), *row[at + 1 :]] for row in rows]
         cases: list[typed.Block] = []

@@ -12,10 +12,10 @@ from ..bodies import expressions, names
 from ..context import Context
 from ..diagnostics import with_article
 from ..memo import once
-from ..naming.shapes import Written, kind_of, named_kind, shape_of
+from ..naming.shapes import Written, is_misdeclared, kind_of, named_kind, shape_of
 from ..naming.symbols import Symbol, among
 from ..types import THING, Kind, ListOf
-from . import clauses, fields, holding, offers, tags, trees
+from . import clauses, fields, holding, maps, offers, tags, trees
 
 _CLASSES: dict[str, type[model.Blueprint]] = {
     "condition": model.Condition,
@@ -24,6 +24,7 @@ _CLASSES: dict[str, type[model.Blueprint]] = {
     "trait": model.Trait,
     "tag": model.Tag,
     "action": model.Action,
+    "map": model.Map,
 }
 
 
@@ -55,6 +56,8 @@ def check_thing(context: Context, symbol: Symbol) -> None:
         more |= holding.settings(context, lambda name: trees.setting_for(context, symbol, name))
     elif cls is model.Tag:
         more["options"] = tags.options(context, symbol)
+    elif cls is model.Map:
+        more = maps.parts_of(context, symbol)
     for name in ("held-by", "given-by"):
         kind = named_kind(context, shape.setting(name))
         if issubclass(cls, model.Trait) and isinstance(kind, Kind) and kind != THING:
@@ -64,7 +67,7 @@ def check_thing(context: Context, symbol: Symbol) -> None:
         **symbol.heading(),
         kinds=shape.kind.lineage_keys(),
         parameters=tuple(key for key, field in shape.fields.items() if field.is_parameter),
-        fields=fields.specs(context, symbol),
+        fields=more.pop("fields", None) or fields.specs(context, symbol),
         clauses=tuple(own),
         has=_has(context, shape.settings.get("has", ())),
         reads=reads and _reads(context, reads),
@@ -84,6 +87,12 @@ def _check_lines(context: Context, symbol: Symbol, kind: Kind) -> None:
             context.report.error(
                 "wrong-type", message, node.span, f"write `extend {kind.name} {symbol.name.text}`"
             )
+    drawn = (line for _, line in symbol.lines() if isinstance(line, s.MapRow | s.LegendLine))
+    if (stray := next(drawn, None)) and not kind.is_built_in("map") and not is_misdeclared(context, symbol):
+        help = "declare it as a `map`, or with a kind that `is map`"
+        if any(above.name == "map" for above in kind.lineage()):
+            help = "rename this pack's `kind map`"
+        context.report.error("wrong-place", "Only a map has rows and a legend", stray.span, help)
     for _, line in symbol.lines():
         needs = {s.Option: "tag", s.Replacement: "tag", s.Removal: "tag", s.ActionLine: "action"}.get(
             type(line)

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
+from ...grammar.drawings import BAR
 from ...grammar.keywords import opening
 from ...grammar.messages import PREFIXES
 from ...grammar.source import LOOKALIKES, fold
@@ -23,7 +24,7 @@ from ..naming.shapes import (
     shape_of_kind,
 )
 from ..naming.symbols import Symbol, among
-from ..types import THING, TRUTH, WRITTEN, Kind, ListOf, Type
+from ..types import THING, TRUTH, WRITTEN, Kind, ListOf, TableOf, Type
 from .workspace import Analysis
 
 _WORD = r"[^\W\d][\w'-]*"
@@ -31,7 +32,11 @@ _PREFIX = f"(?:{'|'.join(word for word in PREFIXES if word != 'remove')}) "
 _STATEMENTS = tuple(word for word in (*opening("statement"), "else", *VERBS) if word != "expect")
 _VALUES = (*opening("expr"), *CONSTANTS, "count of")
 _CLAUSES = (*opening("clause"), "offer")
-_OWN_LINES = {"example": ("expect",), "invariant": ("expect", "scenes: ", "on", "before")}
+_OWN_LINES = {
+    "rule": ("scene: ",),
+    "example": ("expect",),
+    "invariant": ("expect", "scenes: ", "on", "before"),
+}
 _BUILT_IN_KINDS = {
     r"(?:>|»)": "condition",
     "until|lasts:": "duration",
@@ -60,7 +65,7 @@ def suggestions(
     units = [
         unit for unit in analysis.context.units if any(analysis.paths[name] == path for name in unit.paths)
     ]
-    if is_in_text or "#" in bare or not units:
+    if is_in_text or "#" in bare or bare.lstrip().startswith(BAR) or not units:
         return len(before) + 1, []
     place = _Place(analysis, units[0], lines[: line - 1], fold(bare.rpartition("{")[2].lstrip('"')), before)
     return len(before) + 1, list(
@@ -155,6 +160,8 @@ class _Place:
                 yield Suggestion(name, "local", str(type or ""))
         if isinstance(wanted, Kind):
             yield from self._declared("thing", "member", kind=wanted)
+        elif isinstance(wanted, TableOf):
+            yield from self._declared("table")
         else:
             yield from _keywords(("true", "false") if wanted is TRUTH else _VALUES)
             yield from self._declared(
@@ -189,9 +196,9 @@ class _Place:
         if text.endswith(": ") and text[:-2] in HOLDING and text[:-2] not in self._locals():
             return _keywords(HOLDING[text[:-2]])
         if (self.is_top or (self.word == "kind" and len(self.above) == 1)) and re.search(
-            rf"(?:[(,] *{_WORD}|^{_WORD}): (?:list of )?$|^kind \S+ is $", text
+            rf"(?:[(,] *{_WORD}|^{_WORD}): (?:list of |table of )*$|^kind \S+ is $", text
         ):
-            return [*_keywords([*WRITTEN, "list of"]), *self._declared("kind", "names")]
+            return [*_keywords([*WRITTEN, "list of", "table of"]), *self._declared("kind", "names")]
         if re.fullmatch("(on|before|signal) ", last):
             moments = ("end",) if self.word == "invariant" else OWN_MOMENTS
             return [
@@ -241,6 +248,11 @@ class _Place:
                     *(Suggestion(f"{name}: ", "field") for name in settings_of(shape.kind)),
                     *effects,
                     *_keywords(("◆ ", "cost ") if self.word == "tag" else _CLAUSES),
+                ]
+            if shape.kind.is_built_in("map") and re.match(r"0: ", text):  # a line of the legend
+                return [
+                    *_keywords(["new"]),
+                    *self._declared("thing", "member", *(["kind"] if "new " in text else [])),
                 ]
             if (setting := re.match(rf"({_WORD}):", text)) and (field := shape.field(setting[1], self.pack)):
                 return (

@@ -8,10 +8,11 @@ from itertools import permutations
 from attrs import Factory, define, evolve, frozen
 
 from ...grammar import syntax as s
+from ...grammar.spelling import Fix
 from ..diagnostics import one_of, with_article
 from ..loading.packs import Unit
 from ..memo import once
-from ..types import NUMBER, THING, UNKNOWN, WRITTEN, Kind, ListOf, Type
+from ..types import NOTHING, NUMBER, THING, UNKNOWN, WRITTEN, Kind, ListOf, TableOf, Type
 from .growth import Origin, is_released, names_in, origin_of
 from .resolver import Resolver
 from .symbols import Symbol, among, as_ref, conflict
@@ -112,8 +113,14 @@ def resolve_type(context: Resolver, pack: Unit, node: s.Type) -> Type:
     symbols, accept, name = context.symbols, among("kind", "names"), node.name.last.key
     found = symbols.matches(pack, node.name, accept)
     type: Type = UNKNOWN
-    if symbol := symbols.single(found, node.span):
+    if isinstance(node, s.TableType):
+        takes = tuple(resolve_type(context, pack, parameter.type) for parameter in node.takes)
+        gives = resolve_type(context, pack, node.gives) if node.gives else NOTHING
+        type = TableOf(gives, takes, tuple(parameter.name.key for parameter in node.takes))
+    elif symbol := symbols.single(found, node.span):
         type = kind_of(context, symbol)
+    elif name == "table":
+        type = TableOf(NOTHING)
     elif name in WRITTEN:
         type = WRITTEN[name]
     elif not found and not (name == "anything" and pack is context.units[0]):
@@ -371,7 +378,10 @@ def _set(context: Resolver, shape: Shape, written: Written, name: s.Name) -> str
             for field in shape.fields.values()
             if field.keys and name.key in context.symbols.by_key[field.keys.key].members
         )
-        context.report.error("unknown-field", message, name.span, next(keyed, "") or one_of(name.key, known))
+        help = next(keyed, "") or one_of(name.key, known)
+        if shape.kind.is_built_in("map") and len(name.text) == 1:
+            help = Fix(f'a legend has its letters in quotes: `"{name.text}"`', f'"{name.text}"')
+        context.report.error("unknown-field", message, name.span, help)
     return name.key
 
 

@@ -10,6 +10,8 @@ from ..services import check as checking
 from ..services import errors, odds, play, run, simulate
 from ..services.odds import STATES
 from ..services.packs import Packs, Rules, locate
+from ..services.scenes import Scene, scenes_of
+from ..services.show import fold
 from . import views
 from .games import Game
 from .results import Diagnostic, Odds, RulesError, Run, diagnostics_of, public_errors
@@ -69,19 +71,25 @@ class Pack:
 
     @cached_property
     def tags(self) -> Mapping[str, views.Tag]:
-        return views.ByName(self._rules, "tag", views.tag)
+        return views.by_name(self._rules, "tag", views.tag)
 
     @cached_property
     def trees(self) -> Mapping[str, views.Tree]:
-        return views.ByName(self._rules, "tree", views.tree)
+        return views.by_name(self._rules, "tree", views.tree)
 
     @cached_property
     def effects(self) -> Mapping[str, views.Effect]:
-        return views.ByName(self._rules, "effect", views.effect)
+        return views.by_name(self._rules, "effect", views.effect)
 
     @cached_property
     def tables(self) -> Mapping[str, views.Table]:
-        return views.ByName(self._rules, "table", views.table)
+        return views.by_name(self._rules, "table", views.table)
+
+    @cached_property
+    def scenes(self) -> Mapping[str, Scene]:
+        """What is ready to play. Each name is an expression for `play`, `run` or `simulate`."""
+        with public_errors():
+            return views.ByName({fold(scene.name): scene for scene in scenes_of(self._rules)})
 
     def run(
         self,

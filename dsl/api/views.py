@@ -83,9 +83,8 @@ class Table:
 class ByName(Mapping[str, View], Generic[View]):
     """Letter case does not matter, as in the language. A pack's own name hides a used pack's."""
 
-    def __init__(self, rules: Rules, sort: str, view: Callable[[Json], View]) -> None:
-        with public_errors():
-            self._views: dict[str, Any] = {name: view(shown) for name, shown in show_all(rules, sort).items()}
+    def __init__(self, views: Mapping[str, View]) -> None:
+        self._views: Mapping[str, Any] = views
 
     def __getitem__(self, name: str) -> View:
         return self._views[fold(name)]
@@ -95,6 +94,11 @@ class ByName(Mapping[str, View], Generic[View]):
 
     def __len__(self) -> int:
         return len(self._views)
+
+
+def by_name(rules: Rules, sort: str, view: Callable[[Json], View]) -> ByName[View]:
+    with public_errors():
+        return ByName({name: view(shown) for name, shown in show_all(rules, sort).items()})
 
 
 def tag(shown: Json) -> Tag:

@@ -37,12 +37,19 @@ class Diagram:
 
 
 @frozen
+class Drawing:
+    """Lines that keep their columns."""
+
+    rows: tuple[str, ...]
+
+
+@frozen
 class Source:
     text: str
     is_folded: bool = True
 
 
-Block = Paragraph | Items | Grid | Diagram | Source
+Block = Paragraph | Items | Grid | Diagram | Drawing | Source
 
 
 @frozen

@@ -49,7 +49,7 @@ def _is_worth_printing(entry: Entry, article: Article, is_small: bool) -> bool:
     """With no description, what only serves the other articles is left out."""
     if entry.view is not None or entry.check:
         return False
-    if entry.parts[0].node.block.description or entry.node.mode == "replace":
+    if entry.scene or entry.parts[0].node.block.description or entry.node.mode == "replace":
         return True
     if entry.category in ("rule", "event", "stat", "kind"):
         is_told = entry.category == "rule" or any(not isinstance(block, Source) for block in article.blocks)
@@ -64,6 +64,8 @@ def _chapter(entry: Entry, is_common: bool, file: PurePath, has_files: bool) -> 
             usual = "Condition trees" if sort == "tree" else capital(plural(sort))
             return rank, own if is_common and sort in ("effect", "condition") else usual
     rank = len(_ORDER)
+    if entry.scene:
+        return rank + 2, "Scenes"
     if entry.is_a("duration"):
         return rank + 5, "Durations"
     if entry.category == "thing":

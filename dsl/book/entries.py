@@ -15,6 +15,7 @@ from ..prose import clauses, statements
 from ..prose.values import Voice
 from ..prose.words import capital, joined, link, sentence, spaced, without_links
 from .blocks import Article, Block, Diagram, Item, Items, Paragraph, Source
+from .drawings import map_blocks
 from .grids import action_blocks, table_blocks
 from .stat_blocks import stat_block
 
@@ -37,6 +38,7 @@ def article_of(catalogue: Catalogue, entry: Entry) -> Article:
             members = (spaced(line.text) for line in entry.lines if isinstance(line, s.Name))
             blocks.append(Paragraph(sentence(joined(members))))
         case "kind":
+            blocks += map_blocks(clauses.voice_in(catalogue, entry), entry)
             blocks += [*_clauses(clauses.voice_in(catalogue, entry), entry.lines, True), _source(entry)]
         case _:
             blocks += _procedure(catalogue, entry)
@@ -65,6 +67,8 @@ def _described(catalogue: Catalogue, entry: Entry) -> str:
 def title_of(catalogue: Catalogue, entry: Entry) -> str:
     """A condition or an effect goes by its name, which is what players look up."""
     is_thing, name = entry.category == "thing", entry.name
+    if entry.scene:
+        return entry.scene
     if is_thing and not entry.is_a("condition") and not entry.is_a("effect"):
         reads = entry.own_setting("reads")
         if reads and (words := plain_text(reads[0])):
@@ -102,6 +106,7 @@ def _clauses(voice: Voice, lines: Iterable[s.Line], is_described: bool = False) 
 
 def _thing(catalogue: Catalogue, entry: Entry) -> Iterator[Block]:
     voice, game = clauses.voice_in(catalogue, entry), catalogue.game
+    yield from map_blocks(voice, entry)
     fields = list(stat_block(voice, entry))
     if not entry.parameters:
         views = values.views_of(catalogue, game.opening(), game.named(entry.key))

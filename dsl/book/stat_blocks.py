@@ -29,7 +29,7 @@ def stat_block(voice: Voice, entry: Entry) -> Iterator[Item]:
     """Those that it sets, and those that are worked out for it. A default that all share is left out."""
     known = values.fields_of(voice.catalogue, entry.key)
     is_bare = not any(isinstance(line, s.Property) for line in entry.lines)
-    is_bare = is_bare and not any(map(entry.is_a, ("trait", "tag", "action")))
+    is_bare = is_bare and not any(map(entry.is_a, ("trait", "tag", "action", "map")))
     top = known.get("max-power-level")
     is_hidden = {"lines": True, "power": top == 0, "max-power-level": top in (0, -1)}
     for field in entry.fields:

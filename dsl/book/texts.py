@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 
 from ..prose import markdown
 from ..prose.words import pieces, without_links
-from .blocks import Article, Block, Book, Grid, Item, Items, Paragraph, Source
+from .blocks import Article, Block, Book, Drawing, Grid, Item, Items, Paragraph, Source
 
 _LINES_A_PAGE = 85  # of about 50 characters, in the two columns of a Homebrewery page, with room to spare
 
@@ -84,6 +84,8 @@ def markdown_blocks(entry: Article, rich: Callable[[str], str]) -> Iterator[str]
                     *(list(map(rich, row)) for row in block.rows),
                 ]
                 yield "\n".join(f"| {' | '.join(row)} |" for row in rows)
+            case Drawing():  # its cells are a space apart, so no row can be read as a fence or a page break
+                yield "\n".join(["```text", *block.rows, "```"])
             case Source():
                 # On one line, since a blank one would end the HTML, and with nothing for Homebrewery to see.
                 text = re.sub(r"[\n\\{}$\[*_`]", lambda found: f"&#{ord(found[0])};", html.escape(block.text))
@@ -115,6 +117,8 @@ def _text_lines(block: Block) -> Iterator[str]:
             yield without_links(block.text)
         case Items():
             yield from ("  " * item.depth + _item(item, without_links, "") for item in block.items)
+        case Drawing():
+            yield from block.rows
         case Grid():
             rows = [list(map(without_links, row)) for row in (block.header, *block.rows)]
             widths = [max(map(len, column)) for column in zip(*rows, strict=True)]

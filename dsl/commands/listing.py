@@ -10,6 +10,7 @@ import click
 from ..output import terminal
 from ..services.listing import list_declared, list_shipped
 from ..services.packs import load, locate, shipped
+from ..services.scenes import HOW_TO_MARK
 from . import options
 
 
@@ -20,7 +21,7 @@ from . import options
 def list_(word: str | None, packs: list[Path], as_json: bool) -> None:
     """List what the packs offer, or only the declarations of one WORD, such as tag, rule or monster.
 
-    With no --with, list the shipped packs.
+    `list scenes` shows what is ready to play. With no --with, list the shipped packs.
     """
     if word and not packs and word.casefold() in shipped():
         packs, word = [locate(word)], None
@@ -31,12 +32,19 @@ def list_(word: str | None, packs: list[Path], as_json: bool) -> None:
     elif not packs and not word:
         _columns([(item.name, item.description) for item in found])
         terminal.aside("To see what one offers: rulebrew list --with NAME")
+    elif not found and packs and word in ("scene", "scenes"):
+        terminal.aside(f"There is no scene here. {HOW_TO_MARK}")
     elif not found:
         terminal.aside(
             f"There is no {word or 'declaration'} here." + ("" if packs else " Name a pack with --with.")
         )
     elif word:
-        _columns([(item.name, item.pack, item.description) for item in found])
+        _columns(
+            [
+                (item.name, item.pack, ": ".join(filter(None, [item.title, item.description])))
+                for item in found
+            ]
+        )
     else:
         for kind, group in groupby(found, key=lambda item: item.kind):
             terminal.result(kind, bold=True)

@@ -2,6 +2,7 @@
 
 import os
 import sys
+import textwrap
 from pathlib import Path
 from typing import NoReturn
 
@@ -9,10 +10,11 @@ import click
 
 from ..output import terminal
 from ..services import play as service
+from ..services import scenes
 from ..services.errors import BadRequestError
 from ..services.packs import load
 from . import options
-from .play_loop import PlayLoop
+from .play_loop import PlayLoop, read_line
 
 _FILE = click.Path(dir_okay=False, path_type=Path)
 
@@ -36,6 +38,8 @@ def play(
 ) -> None:
     """Play EXPR, and be asked each decision. At any question, `help` lists what else you can do.
 
+    With no EXPR, you are offered the scenes of the packs.
+
     A save holds its own rules. With --resume, --with plays its moves again on other rules, up to the first
     difference.
 
@@ -43,7 +47,7 @@ def play(
       rulebrew play skirmish --with orcus --save fight.json
       rulebrew play --resume fight.json
     """
-    if bool(words) == bool(resume) or (resume and seed is not None):
+    if (words or seed is not None) if resume else not (words or packs):
         raise click.UsageError("Give an EXPR to start a game, or --resume with no EXPR and no --seed.")
     is_in_place = resume and not packs and os.path.realpath(save or resume) == os.path.realpath(resume)
     if save and os.path.lexists(save) and not is_in_place:
@@ -53,9 +57,9 @@ def play(
         game, saved = _resumed(resume, packs, own_dice)
         save = save or (None if packs else resume)
     else:
-        game = service.start(
-            load(*packs), service.PlayRequest(expression=" ".join(words), seed=seed, own_dice=own_dice)
-        )
+        rules = load(*packs)
+        expression = " ".join(words) if words else _ask_for_scene(scenes.scenes_of(rules)).name
+        game = service.start(rules, service.PlayRequest(expression=expression, seed=seed, own_dice=own_dice))
     if save and not is_in_place and not options.rewrite(save, None, saved := game.save()):
         raise SystemExit(1)
     if sys.stdin.isatty() and not game.is_over:
@@ -74,6 +78,24 @@ def play(
         unsaved = "The game was not saved. --save FILE would keep it."
         terminal.aside(f"To go on: rulebrew play --resume {shown}" if loop.path else unsaved)
     raise SystemExit(status)
+
+
+def _ask_for_scene(offered: tuple[scenes.Scene, ...]) -> scenes.Scene:
+    if not offered:
+        raise click.UsageError(
+            f"Give an EXPR to start a game, as there is no scene to offer. {scenes.HOW_TO_MARK}"
+        )
+    terminal.result("Which scene?", bold=True)
+    for number, scene in enumerate(offered, 1):
+        terminal.result(f"  {number}. {scene.name}: {scene.title}")
+        if scene.description:
+            terminal.result(textwrap.indent(textwrap.fill(scene.description, 100), "     "), dim=True)
+    while (answer := read_line()) is not None and answer.casefold() != "quit":
+        try:
+            return scenes.pick(offered, answer or "1")
+        except BadRequestError as error:
+            terminal.aside(str(error), fg="red")
+    raise click.UsageError("No scene was chosen. Give one as EXPR, or answer with its number.")
 
 
 def _resumed(path: Path, packs: list[Path], own_dice: bool) -> tuple[service.Play, str]:

@@ -29,6 +29,19 @@ _MOST_LISTED = 40
 _MOST_AUTOMATIC = 100_000
 
 
+def read_line() -> str | None:
+    """None at the end of the input. A line that was not typed is shown, as if it had been."""
+    is_typed = sys.stdin.isatty()
+    try:
+        line = (input("> ") if is_typed else input()).strip()
+    except EOFError:
+        terminal.result(nl=is_typed)
+        return None
+    if not is_typed:
+        terminal.result(f"> {line}")
+    return line
+
+
 class PlayLoop:
     def __init__(self, game: Play, path: Path | None, saved: str | None) -> None:
         self.game = game
@@ -66,14 +79,9 @@ class PlayLoop:
                 self._ask()
             if self.game.is_over and not (is_typed and self.game.can_undo):
                 return
-            try:
-                line = input("> ") if is_typed else input()
-            except EOFError:
-                terminal.result(nl=is_typed)
+            if (line := read_line()) is None:
                 return
-            if not is_typed:
-                terminal.result(f"> {line.strip()}")
-            self._take(line.strip())
+            self._take(line)
 
     def save(self) -> None:
         if self.path and (text := self.game.save()) != self._saved:

@@ -52,6 +52,8 @@ def facts_of(catalogue: Catalogue, entry: Entry) -> list[Fact]:
         *rows(entry),
         *results(catalogue, entry),
         Fact("code", "paid in order", paid),
+        Fact("code", "drawing", code_of(line for line in entry.lines if isinstance(line, s.MapRow))),
+        *_legend(entry),
     ]
 
 
@@ -92,6 +94,13 @@ def fields(catalogue: Catalogue, entry: Entry) -> Iterator[Fact]:
             formula="" if formula == value else formula,
             is_inherited=not formula and not is_price,
         )
+
+
+def _legend(entry: Entry) -> Iterator[Fact]:
+    for line in sorted(
+        (line for line in entry.lines if isinstance(line, s.LegendLine)), key=lambda line: line.letter
+    ):
+        yield Fact("field", unparsing.quoted(line.letter), ", ".join(map(unparsing.written, line.values)))
 
 
 def value_text(value: Any) -> str:

@@ -70,7 +70,7 @@ class Voice:
         if isinstance(node, s.Name | s.Member | s.Ref) and (entry := self.meaning(node)):
             return (
                 phrases.use(self, entry, ())
-                if entry.category in ("rule", "stat", "table")
+                if entry.category in ("rule", "stat", "table") and not entry.own_setting("roll")
                 else self.title(entry)
             )
         match node:
@@ -112,6 +112,8 @@ class Voice:
                 return self._call(node)
             case s.Prefix():
                 return self._prefix(node)
+            case s.Several():
+                return f"{self.value(node.count)} × {self._prefix(s.Prefix(node.span, 'new', node.pattern))}"
             case s.Of(word=word):
                 return (
                     self.value(node.operand)
@@ -179,6 +181,8 @@ class Voice:
                 table = self.meaning(
                     node.operand.callee if isinstance(node.operand, s.Call) else node.operand
                 )
+                if self._holds_a_table(node.operand):
+                    return f"a roll on {inner}"
                 return (
                     f"a roll on {link(table.key, spaced(table.name.text))}"
                     if table and table.category == "table"
@@ -186,10 +190,19 @@ class Voice:
                 )
         return _SIGNS[node.operator] + inner
 
+    def _holds_a_table(self, node: s.Expression) -> bool:
+        node = node.callee if isinstance(node, s.Call) else node
+        name = node.name if isinstance(node, s.Member) else node
+        made_at = self.catalogue.bindings.get(name.span)
+        type = made_at and self.catalogue.types.get(made_at)
+        return bool(type and type.name.last.key == "table")
+
     def _call(self, node: s.Call) -> str:
         if entry := self.meaning(node.callee):
             return phrases.use(self, entry, node.arguments)
         values, callee = [self.value(argument) for argument in node.arguments], node.callee
+        if self._holds_a_table(callee):
+            return f"{self.value(callee)} for {joined(values)}"
         name = (
             callee.key
             if isinstance(callee, s.Name)

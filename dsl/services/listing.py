@@ -10,6 +10,7 @@ from ...grammar.source import fold
 from ...runtime.model import BUILT_IN
 from .errors import BadRequestError, Json
 from .packs import Rules
+from .scenes import scenes_of
 
 
 @frozen
@@ -19,6 +20,7 @@ class Listed:
     pack: str
     description: str
     is_helper: bool = False
+    title: str = ""  # of a scene
 
 
 @frozen
@@ -30,6 +32,7 @@ class ListResult:
             "declarations": [
                 {"name": item.name, "kind": item.kind, "pack": item.pack}
                 | ({"title": item.description} if item.kind == "pack" else {})
+                | ({"title": item.title, "description": item.description} if item.title else {})
                 | ({"helper": True} if item.is_helper else {})
                 for item in self.declarations
             ]
@@ -45,8 +48,17 @@ def list_declared(rules: Rules, word: str | None) -> ListResult:
     """All but the private ones, or those of one word. With no pack loaded, those of the language."""
     usable = [entry for entry in rules.catalogue.entries.values() if entry.visibility != "private"]
     found = [entry for entry in usable if entry.pack != BUILT_IN or not rules.catalogue.own]
+    if word and fold(word) in ("scene", "scenes") and not any(map(_is_scene_kind, usable)):
+        scenes = scenes_of(rules)
+        return ListResult(
+            tuple(
+                Listed(scene.name, "scene", scene.pack, scene.description, title=scene.title)
+                for scene in scenes
+            )
+        )
     if word:
         known = {
+            "scene",
             "table",
             "tree",
             "stat",
@@ -69,6 +81,11 @@ def list_declared(rules: Rules, word: str | None) -> ListResult:
             for entry in found
         )
     )
+
+
+def _is_scene_kind(entry: Entry) -> bool:
+    """A pack's own `kind scene` keeps the word."""
+    return entry.word == "kind" and entry.name.key in ("scene", "scenes")
 
 
 def _words(entry: Entry) -> set[str]:

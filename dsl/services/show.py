@@ -8,7 +8,7 @@ from ...compiler.catalogue import Catalogue, Entry, Option, values
 from ...compiler.diagnostics import did_you_mean, listed
 from ...grammar import syntax as s
 from ...grammar.source import fold
-from ...grammar.unparsing import price
+from ...grammar.unparsing import price, written
 from ...runtime import model
 from ..analysis.values import as_json
 from ..book import texts
@@ -103,6 +103,11 @@ def _entry(catalogue: Catalogue, entry: Entry) -> Json:
         found["options"] = list(map(_option, entry.options))
     elif entry.is_a("trait"):
         found["lasts"] = entry.lasts
+    elif entry.is_a("map"):
+        found["drawing"] = list(map(list, entry.drawing))
+        found["legend"] = {letter: list(map(written, line.values)) for letter, line in entry.legend.items()}
+    elif entry.scene:
+        found["scene"] = entry.scene
     elif entry.is_a("action"):
         found["lines"] = [
             {"effect": line.effect.span.text, "enhancing": line.enhances, "repeating": line.repeats}

@@ -87,6 +87,12 @@ def row_finder(rows: tuple[tuple[Key, ...], ...]) -> Callable[[str, Any], int]:
     return find
 
 
+def _which_table(keys: tuple[str, ...], table: Thing | None) -> int:
+    if table is None:
+        raise RuleError("none-used", "This table is `none`", "check it with `is not none` first")
+    return keys.index(table.template.blueprint.key)
+
+
 class TruthWord(str):
     """True or false in a table that also gives 1 or 0, which Python would take for the same values."""
 
@@ -194,6 +200,7 @@ OPERATIONS: dict[str, Callable[..., Any]] = {
     "copies": notation.copies,
     "extreme": notation.Dice.extreme,
     "working": equation,
+    "which-table": _which_table,
     "cells": lambda columns, *values: Cells(columns, values),
     "cell": lambda cells, column: cells.values[column],
     "apart-from-numbers": _apart_from_numbers,

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from . import holds, offers, purchasing, traits, wording
+from . import holds, maps, offers, points, purchasing, traits, wording
 from .requests import Answer
 from .things import Held, Thing
 from .world import World, index_of
@@ -73,6 +73,11 @@ PRIMITIVES: dict[str, Callable[..., Any]] = {
     "traits": holds.traits_of,
     "holders": holds.holders_of,
     "path": holds.path,
+    "drawn-at": maps.drawn_at,
+    "placements": maps.placements,
+    "set-out": maps.set_out,
+    "shortest-path": points.shortest_path,
+    "line-between": points.line_between,
     "in-tree": _in_tree,
     "duration-value": _duration_value,
     "count-down": traits.count_down,

@@ -1,6 +1,7 @@
 """The things of one program and its clauses by channel: what every world of that program shares."""
 
 from abc import ABC, abstractmethod
+from collections import defaultdict
 from collections.abc import Callable, Mapping
 from typing import Any, Generic, TypeVar
 
@@ -48,6 +49,7 @@ class Registry(ABC):
         for template in self.templates.values():
             for clause in template.blueprint.clauses:
                 self._owned.setdefault(clause.channel, []).append((template, clause))
+        self.answers: dict[object, dict[Any, Any]] = defaultdict(dict)  # that no world can change, by sort
         self._never_waits: dict[str, bool] = {}
 
     @abstractmethod

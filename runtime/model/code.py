@@ -60,7 +60,7 @@ class Apply(Expr):
 
 # The operations that change the world. Each stands alone in its instruction.
 CHANGES = frozenset(
-    {"new", "set", "attach", "end", "adjust", "count-down", "buy", "close-purchase", "release"}
+    {"new", "set", "attach", "end", "adjust", "count-down", "buy", "close-purchase", "release", "set-out"}
 )
 
 

@@ -154,6 +154,12 @@ class Action(Blueprint):
     """Its lines are in its field `lines`."""
 
 
+@frozen(kw_only=True, eq=False)
+class Map(Blueprint):
+    rows: tuple[tuple[str, ...], ...]  # of letters, from the top
+    legend: Mapping[str, str]  # for each letter, the formula of what it stands for
+
+
 @frozen
 class TreeNode:
     key: str

@@ -8,6 +8,7 @@ const language = cm.StreamLanguage.define({
   token(stream) {
     const isFirst = stream.sol();
     if (stream.eatSpace()) return null;
+    if (stream.match(/\|[^|]*\|?/)) return "string"; // a row of a map, where `#` is a cell
     if (stream.match(/#.*/)) return "comment";
     if (stream.match(/["“](?:\\.|\{[^}]*\}|[^"”])*["”]?/)) return "string";
     if (stream.match(/\+?[◆♦]+|»|>>?(?=\s*\p{L})/u)) return "operator";
