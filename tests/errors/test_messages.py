@@ -53,3 +53,8 @@ def test_offers(source, write, command, snapshot):
 @cases("running")
 def test_running(source, command, snapshot):
     assert shown(source, command("run", "game", "--seed", 1, rules=source, status=1)) == snapshot
+
+
+@cases("maps")
+def test_maps_and_held_tables(source, write, command, snapshot):
+    assert shown(source, command("check", write("game.rules", source).name, status=1)) == snapshot
