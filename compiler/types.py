@@ -190,6 +190,9 @@ def _holds_tables(type: Type) -> bool:
 def mismatch(have: Type, wanted: Type, written: str) -> tuple[str, str]:
     """The message and the help for a value of the wrong type."""
     shown = f"`{written}`" if len(written) <= 40 else "This"
+    if have is NOTHING and written.casefold().startswith("roll "):
+        help = "give its rows values, and if it is held, a type such as `table of number`"
+        return f"{shown} gives no result, so it cannot be used as a value", help
     if have is NOTHING:
         return f"{shown} gives no result, so it cannot be used as a value", "give that rule a `result` line"
     if have is DICE and wanted is NUMBER:

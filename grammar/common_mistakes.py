@@ -53,6 +53,7 @@ _MARKS = (
         r"^(?!top)\w+: (?:.* )?(?:[(\[,=+]|roll) ([^ \"]+) ▸ new ",
         r"put the count in brackets, as in `(roll d4) new ogre`",
     ),
+    CommonMistake(rf"\[ (?:[^\]]* , )?(\d+) ▸ ({_WORD}) [,\]]", r"for several new things, write `\1 new \2`"),
     CommonMistake(r"▸ \{ $|: ▸ \} $", "leave out the braces; indenting makes the block"),
     CommonMistake(r"▸ == ", "write `is`", swap="is"),
     CommonMistake(r"▸ != ", "write `is not`", swap="is not"),

@@ -183,7 +183,10 @@ def new(scope: Scope, node: s.Expression) -> Typed:
 
 def several(scope: Scope, node: s.Several) -> Typed:
     """`3 new ogre` is `every n in 1 to 3 giving new ogre`."""
-    numbers = apply("range", const(1), scope.expect(node.count, NUMBER))
+    count = (
+        node.count.operand if isinstance(node.count, s.Prefix) else node.count
+    )  # a fix goes in the brackets
+    numbers = apply("range", const(1), scope.expect(count, NUMBER))
     made = new(scope, node.pattern)
     select = code.Select((numbers, code.TRUE, code.NONE, made.expr), scope.body.slot(), False)
     return Typed(select, ListOf(made.type))

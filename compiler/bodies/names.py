@@ -128,11 +128,18 @@ def name(scope: Scope, node: s.Name, wanted: Type | None, as_family: bool = Fals
         value := in_reach(scope, node, spare=True)
     ):
         return value
+    if isinstance(wanted, TableOf) and len(found) == 1 and _is_lookup_table(found[0]):
+        message = f"`{node.text}` is a lookup table, and only a rolled one can be held"
+        return scope.error("wrong-type", message, node.span, "name a table with a `roll:` line")
     if found:
         return _of_symbol(scope, found, node, as_family)
     if not scope.is_unsure:
         report_missing(scope, s.Ref(node.span, (node,)), wanted)
     return BROKEN
+
+
+def _is_lookup_table(symbol: Symbol) -> bool:
+    return symbol.category == "table" and not calls.is_rolled_table(symbol) and _needs_values(symbol, False)
 
 
 def _needs_values(symbol: Symbol, as_family: bool) -> bool:

@@ -64,7 +64,7 @@ def add_rollers(context: Context) -> None:
             continue
         tables = tuple(
             table.key
-            for table in context.symbols.of("table")
+            for table in sorted(context.symbols.of("table"), key=lambda table: table.key)
             if table in context.results and is_rolled_table(table)
             if fits(_type_of(context, table, context.results[table]), type)
         )

@@ -26,6 +26,7 @@ def check(linter: LintContext) -> Iterator[Finding]:
         circle = list(path)[list(path).index(key) :] if key in path else []
         if own := [at for at, step in enumerate(circle) if linter.is_own(path[step])]:
             circle = circle[own[0] :] + circle[: own[0]]
+            circle = [step for step in circle if step not in context.table_rollers.values()]
             titles = " leads to ".join(context.bodies[step].title for step in (*circle, circle[0]))
             related = tuple((path[step], "part of the circle") for step in circle[1:8])
             help = "give one of them a way to finish without the next"

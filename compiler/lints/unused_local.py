@@ -17,6 +17,8 @@ def check(linter: LintContext) -> Iterator[Finding]:
     used = {declared for mention, declared in linter.context.mentions.items() if mention not in changed}
     for _, let in linter.nodes(s.Let):
         # `give` and `>` take a `source` without naming it, and `every` finds a `new` thing without its name.
-        is_new = isinstance(let.value, s.Prefix) and let.value.operator == "new"
+        is_new = isinstance(let.value, s.Several) or (
+            isinstance(let.value, s.Prefix) and let.value.operator == "new"
+        )
         if let.name.span not in used and let.name.key != "source" and not is_new:
             yield Finding(let.name.span, f"`{let.name.text}` is never used", "use it, or delete the line")

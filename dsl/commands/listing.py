@@ -39,12 +39,7 @@ def list_(word: str | None, packs: list[Path], as_json: bool) -> None:
             f"There is no {word or 'declaration'} here." + ("" if packs else " Name a pack with --with.")
         )
     elif word:
-        _columns(
-            [
-                (item.name, item.pack, ": ".join(filter(None, [item.title, item.description])))
-                for item in found
-            ]
-        )
+        _columns([(item.name, item.pack, _about(item.title, item.description)) for item in found])
     else:
         for kind, group in groupby(found, key=lambda item: item.kind):
             terminal.result(kind, bold=True)
@@ -52,6 +47,13 @@ def list_(word: str | None, packs: list[Path], as_json: bool) -> None:
                 ", ".join(item.name for item in group), _width() - 2, break_on_hyphens=False
             )
             terminal.result(textwrap.indent(names, "  "))
+        if result.scenes:
+            terminal.result("scenes to play", bold=True)
+            _columns([(f"  {scene.name}", _about(scene.title, scene.description)) for scene in result.scenes])
+
+
+def _about(title: str, description: str) -> str:
+    return f"{title}: {description}" if title and description else title or description
 
 
 def _columns(rows: list[tuple[str, ...]]) -> None:

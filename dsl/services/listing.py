@@ -1,6 +1,6 @@
 """What some packs offer, and which packs are shipped."""
 
-from attrs import frozen
+from attrs import asdict, frozen
 
 from ...compiler import library
 from ...compiler.catalogue import Entry
@@ -10,7 +10,7 @@ from ...grammar.source import fold
 from ...runtime.model import BUILT_IN
 from .errors import BadRequestError, Json
 from .packs import Rules
-from .scenes import scenes_of
+from .scenes import Scene, scenes_of
 
 
 @frozen
@@ -26,6 +26,7 @@ class Listed:
 @frozen
 class ListResult:
     declarations: tuple[Listed, ...]
+    scenes: tuple[Scene, ...] = ()  # beside a list of everything
 
     def as_json(self) -> Json:
         return {
@@ -36,7 +37,7 @@ class ListResult:
                 | ({"helper": True} if item.is_helper else {})
                 for item in self.declarations
             ]
-        }
+        } | ({"scenes": list(map(asdict, self.scenes))} if self.scenes else {})
 
 
 def list_shipped() -> ListResult:
@@ -79,7 +80,8 @@ def list_declared(rules: Rules, word: str | None) -> ListResult:
         tuple(
             Listed(entry.name.text, entry.word, entry.pack, entry.description, entry.visibility == "helper")
             for entry in found
-        )
+        ),
+        () if word else scenes_of(rules),
     )
 
 

@@ -20,6 +20,8 @@ def fingerprint(program):
             return value.name.casefold()
         if isinstance(value, tuple):
             return tuple(map(data, value))
+        if isinstance(value, dict):
+            return data(tuple(sorted(value.items())))
         if not attrs.has(type(value)):
             return repr(value)
         is_code = isinstance(value, code.Expr | model.FieldSpec)
