@@ -54,7 +54,7 @@ class Context(Resolver):
         self.listed_kinds: set[str] = set()
         self.events: set[str] = set()
         self.openings: dict[Symbol, Opening] = {}
-        self.answers: set[str] = set()  # the names of those of every `choose` block
+        self.answers: set[str] = set()  # the names of those of every `choose` block and offer
         self.preferences: list[
             tuple[Unit, s.Preference, Preference, set[int]]
         ] = []  # each with the slots it reads

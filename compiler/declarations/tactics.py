@@ -177,8 +177,7 @@ def _all_answers(context: Context) -> dict[str, str]:
         for option in things
         if isinstance(option, model.Option)
     )
-    offered = (node.name.text for _, node, _ in context.offers.values())
-    names = (*_ALWAYS_KNOWN, *context.answers, *offered, *options, *(thing.name for thing in things))
+    names = (*_ALWAYS_KNOWN, *context.answers, *options, *(thing.name for thing in things))
     return {answer_key(name): name for name in names}
 
 
