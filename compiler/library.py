@@ -1,15 +1,15 @@
 """Where packs are: shipped ones by name, and anyone's by path."""
 
-import gc
 import os
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from attrs import evolve
 
 from .. import content
+from ..runtime.collecting import without_collecting
 from .compile import Compiled, compile_packs, compile_sources, errors_in
 from .diagnostics import Diagnostic, did_you_mean, listed
 from .folders import holds_rules, is_rules_file, rules_files
@@ -85,28 +85,16 @@ def compile_together(
     within: Path | None = None,
 ) -> Compiled:
     """`edited` holds texts that stand in for files, by their resolved paths."""
-    with _without_collecting():
+    with without_collecting():
         return compile_packs(paths, evolve(SOURCE, edited=edited or {}, within=within), examples=examples)
 
 
 def first_errors(pack: Path, file: Path, edited: Mapping[Path, str]) -> tuple[Diagnostic, ...]:
-    with _without_collecting():
+    with without_collecting():
         return errors_in(pack, file, evolve(SOURCE, edited=edited))
 
 
 def compile_saved(sources: Any) -> Compiled:
     """From `Compiled.sources`. Raises ValueError if they are damaged."""
-    with _without_collecting():
+    with without_collecting():
         return compile_sources(sources, SOURCE)
-
-
-@contextmanager
-def _without_collecting() -> Iterator[None]:
-    """Compiling makes many objects and no garbage, so searching for some would only take time."""
-    was_on = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_on:
-            gc.enable()

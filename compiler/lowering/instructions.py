@@ -50,9 +50,7 @@ def lower(body: typed.Body, inline: Container[str]) -> code.Procedure:
         evolve(instruction, slot=last) if instruction.slot == _SCRATCH else instruction
         for instruction in lowering.instructions
     )
-    return code.Procedure(
-        body.title, body.parameters, last + 1, instructions, body.is_hook, frozenset(body.watched)
-    )
+    return code.Procedure(body.title, body.parameters, last + 1, instructions, body.is_hook)
 
 
 class _Lowering:

@@ -56,7 +56,6 @@ def shared(command: Callable[..., Any]) -> Callable[..., Any]:
             options.packs,
             options.choose,
             options.prefer,
-            options.tactics,
             click.option(
                 "--for",
                 "sweep",

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import gc
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from fractions import Fraction
@@ -12,6 +11,7 @@ from typing import Any
 
 from attrs import Factory, define, frozen
 
+from ..collecting import without_collecting
 from ..errors import RuleError
 from ..machine import outcomes
 from ..machine.answers import Script, name_of
@@ -50,7 +50,6 @@ class Odds:
     unresolved: float
     states: int
     defaults: tuple[str, ...] = ()  # the default answers that were taken
-    tactics: frozenset[str] = frozenset()  # those that gave an answer
     openings: tuple[Opening, ...] = ()
     choices: int = 0  # how many decisions were left to best play
     is_stopped: bool = False  # then each chance is only what had been found, and there is no mean
@@ -89,16 +88,9 @@ def odds(
     returning True.
     """
     opening = methodcaller("start", start) if isinstance(start, str) else start
-    # The graph has no cycles of references, and searching it for some would take as long as building it.
-    was_collecting = gc.isenabled()
-    gc.disable()
-    try:
+    # A MemoryError's traceback holds the graph, so that is freed only on leaving this block.
+    with without_collecting(), suppress(MemoryError):
         return _Question(game, opening, script, budget, best, position, progress).answer()
-    except MemoryError:
-        pass  # its traceback holds the graph, which is freed on leaving this block
-    finally:
-        if was_collecting:
-            gc.enable()
     help = "use `simulate`, or ask about a smaller scene"
     raise RuleError("too-big", "This is too big for exact odds: it needs more memory than there is", help)
 
@@ -198,34 +190,42 @@ def _solve(graph: Graph, start: int) -> Odds:
             if not graph.waiting and not any(map(_is_past_a_limit, graph.nodes)):
                 nodes = graph.nodes
         unexplored = {number for number, node in enumerate(nodes) if node is None and number != CUT}
-        if graph.opens:
-            is_enough = (
-                not unexplored
-                or Strategy(nodes, start, unexplored.__contains__, 0).mean(start) < MOST_UNRESOLVED / 2
-            )
-            if is_enough:
-                strategy = _best(nodes, start, is_rough=graph.has_tail or bool(unexplored))
-                chain = strategy.chain()
-                found = flow(chain, start, exactly=not graph.has_tail)
-                return _counted(
-                    graph, chain, start, _gathered(graph, nodes, found, _openings(graph, strategy, start))
-                )
-        else:
-            found = flow(nodes, start, exactly=not graph.has_tail and not unexplored)
-            if (
-                sum(found.masses.get(number, 0) for number in unexplored) / found.denominator
-                < MOST_UNRESOLVED / 2
-            ):
-                return _counted(graph, nodes, start, _gathered(graph, nodes, found, ()))
-            for number in unexplored:
-                graph.likelihood[number] = found.masses.get(number, 0) / found.denominator
+        is_rough = graph.has_tail or bool(unexplored)
+        if not graph.opens:
+            found = flow(nodes, start, exactly=not is_rough)
+            left = {number: found.masses.get(number, 0) for number in unexplored}
+            if sum(left.values()) / found.denominator < MOST_UNRESOLVED / 2:
+                _check_headcount(graph, nodes, start, found)
+                return _gathered(graph, nodes, found, ())
+            for number, mass in left.items():
+                graph.likelihood[number] = mass / found.denominator
+        elif (
+            not unexplored
+            or Strategy(nodes, start, unexplored.__contains__, 0).mean(start) < MOST_UNRESOLVED / 2
+        ):
+            strategy = _best(nodes, start, is_rough=is_rough)
+            chain = strategy.chain()
+            found = flow(chain, start, exactly=not graph.has_tail)
+            _check_headcount(graph, chain, start, found)
+            return _gathered(graph, nodes, found, _openings(graph, strategy, start))
         least /= 100
 
 
-def _counted(graph: Graph, chain: Sequence[Node], start: int, found: Odds) -> Odds:
-    if graph.renumbering.renumbered and may_pass_limit(chain, start, graph.made, graph.made_at_start):
+def _check_headcount(graph: Graph, chain: Sequence[Node], start: int, found: Flow) -> None:
+    """A loop with no way out may make any number of things, and is better reported as what it is."""
+    if (
+        graph.renumbering.renumbered
+        and not _stuck(chain, found)
+        and may_pass_limit(chain, start, graph.made, graph.made_at_start)
+    ):
         graph.renumbering.pin_all()
-    return found
+        raise Stale
+
+
+def _stuck(nodes: Sequence[Node], found: Flow) -> list[int]:
+    return [
+        number for number, mass in found.masses.items() if mass and isinstance(nodes[number], Chance | Choice)
+    ]
 
 
 def _is_past_a_limit(node: Node) -> bool:
@@ -304,7 +304,6 @@ def _gathered(
         unresolved=unresolved / found.denominator,
         states=len(nodes) - 1,
         defaults=tuple(map(name_of, graph.defaulted)),
-        tactics=frozenset(graph.tactics),
         openings=openings,
         choices=sum(isinstance(node, Choice) for node in nodes),
         is_stopped=is_stopped,
@@ -312,13 +311,11 @@ def _gathered(
 
 
 def _cannot_end(graph: Graph, nodes: Sequence[Node], found: Flow) -> RuleError:
-    stuck = [
-        number for number, mass in found.masses.items() if mass and isinstance(nodes[number], Chance | Choice)
-    ]
+    stuck = _stuck(nodes, found)
     share = sum(found.masses[number] for number in stuck) / found.denominator
     when = "" if share > 1 - 1e-12 else f" in {100 * share:.3g}% of runs"
     help = "no roll leads out of this loop" + (
-        ", with these answers" if graph.defaulted or graph.tactics or graph.script.seen else ""
+        ", with these answers" if graph.defaulted or graph.script.seen else ""
     )
     error = RuleError("never-ends", f"This can never end{when}", help)
     point = graph.points[min(stuck)]

@@ -59,7 +59,6 @@ class Graph:
         self.work = 0
         self.has_tail = False
         self.defaulted: dict[Any, None] = {}  # the default answers that were taken
-        self.tactics: set[str] = set()  # those that gave an answer
         self.made: dict[int, Made] = {}  # for the nodes whose steps make things
         self.made_at_start = 0
         self.numbering_at_start = UNCHANGED
@@ -108,7 +107,8 @@ class Graph:
                     return
 
     def _check(self) -> None:
-        self._next_check = self.work + _WORK_A_CHECK
+        # Often at first, since most attempts that go stale do so early.
+        self._next_check = self.work + min(self.work // 8, _WORK_A_CHECK)
         self.check(self.states)
 
     def too_big(self) -> RuleError:
@@ -255,10 +255,7 @@ class Graph:
             return answer if shown is decision else decision.answers[shown.answers.index(answer)], position
         if self.opens and self.opens(shown):
             return None
-        if decision.tactic:
-            self.tactics.add(decision.tactic)
-        else:
-            self.defaulted[key_of(shown.answers[0])] = None
+        self.defaulted[key_of(shown.answers[0])] = None
         return decision.answers[0], position
 
     def _result(self, value: Any) -> int:

@@ -19,7 +19,7 @@ from ..machine.requests import Decision, Roll
 from ..machine.steps import WAIT, may_not_wait
 from ..model import code
 from .liveness import slots_read, successors
-from .states import WIDE, Point, picker, points, reader
+from .states import Point, is_wide, picker, points, reader
 
 _UNREAD: Any = object()
 
@@ -85,10 +85,7 @@ class Grouper:
             for operand in instruction.operands
             for part in operand.walk()
         )
-        watched = routine.procedure.watched
-        self.live = Lazy[int, Any](
-            lambda at: reader(routine, sorted(points(routine).liveness.before(at) | watched))
-        )
+        self.live = Lazy[int, Any](lambda at: reader(routine, sorted(points(routine).liveness.before(at))))
         self.patience = _PATIENCE if self.start in self.reach else 0
         self.known: dict[Any, Plan] = {}
 
@@ -108,7 +105,7 @@ class Grouper:
 
     def _try_out(self, machine: Machine, given: Sequence[Any], whole: Distribution) -> Plan:
         size = self.routine.procedure.size
-        before: Any = [_UNREAD] * size if size <= WIDE else defaultdict(lambda: _UNREAD)
+        before: Any = defaultdict(lambda: _UNREAD) if is_wide(self.routine) else [_UNREAD] * size
         for slot, value in zip(self.reads, given, strict=True):
             before[slot] = value
         steps, reach, slot = self.routine.steps, self.reach, self.routine.slots[self.point.at]

@@ -9,10 +9,13 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping, Sequence
 from typing import TypeGuard, TypeVar
 
+from attrs import evolve
+
 from ..machine.game import Game
 from ..machine.interpreter import Machine
 from ..machine.registry import Lazy
 from ..model import BUILT_IN, code
+from .liveness import slots_read
 
 Linked = TypeVar("Linked")
 
@@ -80,6 +83,7 @@ class Relevance:
 
 def _depended_on(instructions: Sequence[code.Instruction]) -> Iterator[str]:
     """The fields that are read for more than the log, or than safely working out their own next value."""
+    instructions = _with_copies_as_fields(instructions)
     for at, instruction in enumerate(instructions):
         if isinstance(instruction, code.Say):
             continue
@@ -89,6 +93,30 @@ def _depended_on(instructions: Sequence[code.Instruction]) -> Iterator[str]:
             yield from (name for name in names if not _only_guards_itself(name, test, guarded))
         else:
             yield from (name for name in names if not _only_updates_itself(name, instruction))
+
+
+def _with_copies_as_fields(instructions: Sequence[code.Instruction]) -> Sequence[code.Instruction]:
+    """`change tally by roll d6` keeps the tally in a local during the roll. Reading that reads it."""
+    copies: dict[int, code.Expr] = {}
+    found = list(instructions)
+    for at, instruction in enumerate(instructions):
+        if isinstance(instruction, code.Assign) and isinstance(read := instruction.operands[0], code.Field):
+            copy = code.Field((code.local(instruction.slot),), read.name)
+            if copies.setdefault(instruction.slot, copy) == copy:
+                found[at] = evolve(instruction, operands=read.operands)
+    for at, instruction in enumerate(found if copies else ()):
+        if any(slot in copies for slot in slots_read(instruction)):
+            found[at] = evolve(instruction, operands=_replaced(instruction.operands, copies))
+    return found
+
+
+def _replaced(exprs: tuple[code.Expr, ...], locals: Mapping[int, code.Expr]) -> tuple[code.Expr, ...]:
+    return tuple(
+        locals.get(expr.slot, expr)
+        if isinstance(expr, code.Local)
+        else evolve(expr, operands=_replaced(expr.operands, locals))
+        for expr in exprs
+    )
 
 
 def _only_updates_itself(name: str, instruction: code.Instruction) -> bool:

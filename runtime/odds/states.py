@@ -23,7 +23,7 @@ State = tuple[Any, ...]
 
 # A long rule or table has thousands of locals, and few are live at once. Past this many they are kept in a
 # map, so that a step does not cost as much as the whole routine.
-WIDE = 100
+_WIDE = 100
 
 
 class Point:
@@ -42,7 +42,7 @@ class Point:
         self.is_call = isinstance(routine.instructions[at], code.Enter)
         self.read = reader(routine, slots)
         self.spread: Callable[[Any], Sequence[Any]] | None = None
-        if routine.procedure.size <= WIDE:
+        if not is_wide(routine):
             places = {slot: place for place, slot in enumerate(slots, 1)}
             self.spread = picker([places.get(slot, -1) for slot in range(routine.procedure.size)])
 
@@ -64,9 +64,12 @@ class Points(dict[int, Point]):
         routine = self.routine
         # A running hook is known by its holder and trait, whether or not it reads them.
         always = {code.HOLDER, code.HELD} if routine.procedure.is_hook else set()
-        always |= routine.procedure.watched
         self[at] = point = Point(routine, at, (self.liveness.before(at + 1) - {routine.slots[at]}) | always)
         return point
+
+
+def is_wide(routine: Routine) -> bool:
+    return routine.procedure.size > _WIDE
 
 
 def points(routine: Routine) -> Points:
@@ -86,7 +89,7 @@ def picker(places: list[int]) -> Callable[[Any], Sequence[Any]]:
 
 def reader(routine: Routine, slots: list[int]) -> Callable[[Any], Sequence[Any]]:
     """Picks some locals out of a frame of this routine."""
-    if routine.procedure.size <= WIDE:
+    if not is_wide(routine):
         return picker(slots)
     return lambda locals: [locals[slot] for slot in slots]
 

@@ -37,7 +37,7 @@ tag rimed
 
 def check(path):
     """With no cache of any kind."""
-    with library._without_collecting():
+    with library.without_collecting():
         linted = lint(compile_packs([path], PackSource(library.SHIPPED)))
     assert not [one for one in linted.diagnostics if one.severity == "error"]
 
@@ -77,7 +77,7 @@ def bare_parser(sources):
     lark = Lark(parser.GRAMMAR.read_text("utf-8"), parser="lalr", lexer=Fed, start="declaration")
 
     def parse():
-        with library._without_collecting():
+        with library.without_collecting():
             return [lark.parse(layout.stream(lines)) for one in sources for lines in layout.declarations(one)]
 
     return parse

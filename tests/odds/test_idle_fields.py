@@ -38,6 +38,31 @@ rule share
 rule share-by-nothing
   set scores.tally to roll d2 - 1
   result 10 / scores.tally
+
+rule capped (count: number)
+  if count > 1, refuse "too many"
+  result count
+
+rule count-with-a-check
+  repeat roll d2 times, set scores.tally to capped(scores.tally + 1)
+  result 1
+
+rule doubling
+  set scores.tally to roll d2 - 1
+  repeat 70 times, change scores.tally by scores.tally
+  result 1
+
+rule guarded-slip
+  set scores.tally to roll d2
+  let nothing = 0
+  if scores.tally > 1, change scores.tally by 1 / nothing
+  result 1
+
+rule takings
+  while roll d2 is 1
+    change scores.tally by roll d6
+    if remainder(scores.tally, 10) is 0, say "a round sum"
+  result 1
 """
 
 
@@ -63,3 +88,13 @@ def test_an_error_is_given_with_its_true_chance(odds_of):
     with pytest.raises(RuleError) as caught:
         odds_of("share-by-nothing", RULES)
     assert "50% of runs" in caught.value.message
+
+
+@pytest.mark.parametrize("rule", ["count-with-a-check", "doubling", "guarded-slip"])
+def test_a_field_that_only_leads_to_an_error_is_not_idle(odds_of, rule):
+    with pytest.raises(RuleError, match="50% of runs"):
+        odds_of(rule, RULES)
+
+
+def test_a_tally_can_be_raised_by_a_roll(odds_of):
+    assert odds_of("takings", RULES).is_exact

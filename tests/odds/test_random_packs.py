@@ -1,0 +1,55 @@
+"""Random whole packs: exact odds, best play, scripted answers and trials, against replaying every path.
+
+For the long run: `RULEBREW_PACKS=20000 pytest -n0 -s tests/odds/test_random_packs.py -k agree`.
+"""
+
+import os
+from collections import Counter
+
+import pytest
+from odds.proof.comparing import case_for, compare, constructs, packs_for
+from odds.proof.faults import FAULTS, planted
+
+PACKS = int(os.environ.get("RULEBREW_PACKS", 150))
+_MOST_SEEDS = 1_000  # for one construct or one fault
+
+
+def check(case):
+    try:
+        compare(case)
+    except Exception as error:
+        error.add_note(f"The pack of seed {case.seed}:\n{case.pack.text}")
+        raise
+    return case.reached
+
+
+def test_odds_agree_with_replaying_every_path():
+    reached, discarded = Counter(), 0
+    for seed in range(PACKS):
+        reached.update(check(case := case_for(seed)))
+        discarded += case.discarded
+    for seed in range(PACKS, PACKS + _MOST_SEEDS):  # a short run may have missed a rare construct
+        if not (missing := constructs() - reached.keys()):
+            break
+        if any(map(next(packs_for(seed)).may_reach, missing)):
+            reached.update(check(case_for(seed)))
+    print(f"\n{PACKS:,} packs, apart from {discarded:,} that were unfit. How many reached each construct:")
+    for construct in sorted(constructs(), key=reached.__getitem__):
+        print(f"{reached[construct]:8,}  {construct}")
+    assert not constructs() - reached.keys()
+
+
+@pytest.mark.parametrize("fault", FAULTS)
+def test_a_planted_fault_is_caught(fault, monkeypatch):
+    first, function, old, new = FAULTS[fault]
+    faulty = planted(function, old, new)
+    for case in map(case_for, range(first, first + _MOST_SEEDS)):
+        with monkeypatch.context() as patch:
+            patch.setattr(function, "__code__", faulty)
+            try:
+                compare(case)
+            except Exception:
+                break
+    else:
+        pytest.fail("no pack showed the fault")
+    check(case)  # so it was the fault that was caught
