@@ -14,7 +14,7 @@ from ..runtime import model
 from .catalogue import Catalogue, Entry, Field, General, Option, Parameter, Part, Row, Setting
 from .compile import Compiled
 from .context import Context
-from .declarations import maps, trees
+from .declarations import maps, tactics, trees
 from .diagnostics import place_of
 from .loading.packs import Unit
 from .naming.options import options_of, upgrades_of
@@ -73,6 +73,7 @@ def _entry(context: Context, symbol: Symbol) -> Entry:
     if symbol.category in ("thing", "kind"):
         more = _as_a_thing(context, symbol)
         lines += [option.node for option in more["options"]]
+        lines += [line for _, line in tactics.lines_of(symbol)]
         if more["kind"].is_built_in("map"):
             more["legend"] = {letter: line for letter, (line, _) in maps.legend_of(context, symbol).items()}
             own = {line.letter: line for _, line in symbol.lines() if isinstance(line, s.LegendLine)}

@@ -21,7 +21,17 @@ from ..runtime.model.code import Procedure
 from .bodies import expressions, statements, table_values
 from .bodies.scope import Checker
 from .context import Context
-from .declarations import anonymous_traits, clauses, examples, invariants, offers, rules, things, trees
+from .declarations import (
+    anonymous_traits,
+    clauses,
+    examples,
+    invariants,
+    offers,
+    rules,
+    tactics,
+    things,
+    trees,
+)
 from .diagnostics import Diagnostic, Report
 from .loading.bundles import BundleLoader, bundle
 from .loading.packs import PackLoader, PackSource, Unit
@@ -42,6 +52,7 @@ class Entry:
 
     text: str
     given: tuple[tuple[str, str], ...] = ()
+    tactics: tuple[str, ...] = ()  # each `TACTIC` or `WHO=TACTIC`
 
 
 class CompileError(Exception):
@@ -58,9 +69,9 @@ class Compiled:
     packs: tuple[str, ...]  # those that were asked for
     context: Context  # the symbols, with their syntax trees, for whatever reads the rules
 
-    def add(self, text: str, given: tuple[tuple[str, str], ...] = ()) -> str:
+    def add(self, text: str, given: tuple[tuple[str, str], ...] = (), tactics: Sequence[str] = ()) -> str:
         """Compile one more line to run, without the packs again, and give its key. Raises CompileError."""
-        context, entry = self.context, Entry(text, given)
+        context, entry = self.context, Entry(text, given, tuple(tactics))
         if (key := context.memo.get(entry)) is None:
             context.report = context.symbols.report = report = Report()
             context.calculations.clear()
@@ -123,6 +134,7 @@ def _compile(loader: PackLoader, given: list[Unit], examples: bool) -> Compiled:
     trees.build_step(context)
     rules.add_listeners(context)
     offers.settle(context)
+    tactics.settle(context)
     table_values.add_rollers(context)
     purity = Purity(context)
     check_calculations(context)
@@ -185,7 +197,7 @@ def _entry(context: Context, command: Unit, number: int, entry: Entry) -> str:
     sources.append(Source("EXPR", entry.text))
     try:
         *given, node = (node for source in sources for node in parse_entry(source))
-        _guarded(context, node.span, examples.check_entry, command, key, given, node)
+        _guarded(context, node.span, examples.check_entry, command, key, given, node, entry.tactics)
     except Mistake as mistake:
         context.report.mistake(mistake)
     return key

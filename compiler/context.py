@@ -9,7 +9,7 @@ from attrs import define
 
 from ..grammar import syntax as s
 from ..grammar.source import Span
-from ..runtime.model import Blueprint, Clause, Declaration, Example, Offer, code
+from ..runtime.model import Blueprint, Clause, Declaration, Example, Offer, Preference, code
 from .diagnostics import Report
 from .loading.packs import Unit
 from .naming.resolver import Resolver
@@ -32,6 +32,7 @@ class Opening:
 
     named: dict[str, Any]  # each a `bodies.scope.Variable`
     answers: list[str]  # for a pick from a list, the names of all that could be in it
+    slots: tuple[int, ...] = ()  # of its parameters, and then of what is `named`
     is_pick: bool = False
     is_ranked: bool = True  # whether `answers` are in an order that means something
     needs_result: bool = False  # as each of its own answers gives one
@@ -53,6 +54,10 @@ class Context(Resolver):
         self.listed_kinds: set[str] = set()
         self.events: set[str] = set()
         self.openings: dict[Symbol, Opening] = {}
+        self.answers: set[str] = set()  # the names of those of every `choose` block and offer
+        self.preferences: list[
+            tuple[Unit, s.Preference, Preference, set[int]]
+        ] = []  # each with the slots it reads
         self.offers: dict[Span, tuple[Unit, s.Offer, Offer]] = {}
         self.table_rollers: dict[TableOf, str] = {}  # the procedure that rolls a held table of each type
 

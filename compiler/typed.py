@@ -127,6 +127,7 @@ class Body:
     is_hook: bool = False
     receipts: int | None = None  # the local that lists what `spend` has bought, to give back at the end
     children: int = 0
+    watched: set[int] = Factory(set)  # the locals that a tactic reads
     forgotten: set[str] = Factory(set)  # the locals of blocks that have ended, for messages
 
     def slot(self) -> int:

@@ -97,7 +97,7 @@ class Builder(Transformer):
 
     values = parameters = keys = arguments = statements = flags = only = _all
     moment = operation = comparer = roller = quantifier = sign = steps = plus = instead = visibility = _phrase
-    offering = removing = placing = _phrase
+    offering = removing = placing = stance = setting = _phrase
 
     table_word = _phrase
 
@@ -243,6 +243,18 @@ class Builder(Transformer):
 
     def removed_offer(self, word: Token, name: s.Name, decision: s.Ref, whose: s.Whose, guard: Any) -> s.Node:
         return s.Offer(word.span.to(decision.span), "remove", name, decision, whose, guard, _block())
+
+    def liked(self, *names: s.Ref) -> tuple[Nodes, None]:
+        return names, None
+
+    def any_liked(self, type: s.Ref) -> tuple[Nodes, s.Ref]:
+        return (), type
+
+    def preference(
+        self, stance: Token, liked: tuple[Nodes, Any], setting: Token | None, *rest: Any
+    ) -> s.Node:
+        span = stance.span.to((liked[1] or liked[0][-1]).span)
+        return s.Preference(span, stance.key == "avoid", *liked, setting.key if setting else "", *rest)
 
     def price(self, plus: Token | None, amount: Token | s.Number) -> tuple[bool, int]:
         return bool(plus), amount.key.count("◆") if isinstance(amount, Token) else amount.value

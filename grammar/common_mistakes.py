@@ -75,6 +75,25 @@ _MARKS = (
 
 _OUT_OF_PLACE = (
     CommonMistake(
+        rf"^(?:top|{_TRAIT}): (?:replace |remove )?offer {_WORD} ▸ (?:to|for|on|from|at|during) ",
+        "write `in` before the name of the decision",
+        swap="in",
+    ),
+    CommonMistake(
+        rf"^(?:tag|rule): offer {_WORD} in .*▸ ",
+        "put it at the top level or in a trait; here, `give` a trait that holds it",
+        "An offer cannot stand here",
+    ),
+    CommonMistake(
+        rf"^thing: prefer (?:the |any )?(?:▸ )?(?:lowest|highest|weakest|nearest|{_WORD} (?:▸ )?with) ",
+        "write `prefer any creature sorted by creature.hp`, with a minus for the highest first",
+    ),
+    CommonMistake(
+        r"^(?:top|kind): (?:▸ )?(?:prefer|avoid) ",
+        "indent it under a `tactic` line",
+        "This belongs to no tactic",
+    ),
+    CommonMistake(
         r'^top: ▸ " $', "indent a description under its declaration", "This text belongs to nothing"
     ),
     CommonMistake(r"^top: ▸ (?:\+ )?◆", "indent it under its `tag` line", "This option belongs to no tag"),

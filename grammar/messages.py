@@ -34,6 +34,8 @@ FORMS = {
     "rule": ("rule", "rule heal (who: creature) by (amount: number)"),
     "decision": ("decision", "decision next-action (who: creature)"),
     "offer": ("offer", "offer dodge in next-action before done if who.hp < 5"),
+    "prefer": ("preference", "prefer any creature in pick-target sorted by creature.hp"),
+    "avoid": ("preference", "avoid flee if chooser.hp > 5"),
     "event": ("event", "event hit (attacker: creature, target: creature)"),
     "stat": ("stat", "stat speed (who: creature) = 6"),
     "names": ("set of names", "names damage-type: fire, cold"),

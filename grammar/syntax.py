@@ -398,6 +398,20 @@ class Offer(Node):
 
 
 @_node
+class Preference(Node):
+    """A line of a tactic. It is about the answers of some `names`, or else about any of a `type`."""
+
+    avoids: bool
+    names: tuple[Ref, ...]
+    type: Ref | None
+    setting: str  # "in" or "during" its `rule`
+    rule: Ref | None
+    where: Expression | None
+    order: Expression | None
+    guard: Expression | None
+
+
+@_node
 class Option(Node):
     """A `◆` line, or a `+◆` line under one."""
 
@@ -555,6 +569,7 @@ Line = (
     | Clause
     | Field
     | Property
+    | Preference
     | Option
     | Answer
     | TreeNode

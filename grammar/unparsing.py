@@ -125,6 +125,12 @@ def _section(node: s.Line | s.TopLevel) -> Section:
             place = _after(f" {node.side} ", node.neighbor) + _after(" priority ", node.priority)
             heading = f"{mode}offer {node.name.key} in {_part(node.decision)}{_whose(node.whose)}{place}"
             return _with_block(heading + _after(" if ", node.guard), node.block)
+        case s.Preference():
+            liked = _commas(node.names) + _after("any ", node.type) + _after(f" {node.setting} ", node.rule)
+            rest = (
+                _after(" where ", node.where) + _after(" sorted by ", node.order) + _after(" if ", node.guard)
+            )
+            return Section(f"{'avoid' if node.avoids else 'prefer'} {liked}{rest}")
         case s.Property():
             return Section(f"{node.name.key}: {', '.join(_labelled(node.values, ' = '))}")
         case s.Field():

@@ -24,6 +24,7 @@ def choose(scope: Scope, node: s.Choose) -> Block:
     for line in node.answers:
         if isinstance(line, s.Answer) and lines.setdefault(line.name.key, line) is not line:
             scope.context.report.twice(f"the answer `{line.name.text}`", line.span, lines[line.name.key].span)
+    scope.context.answers.update(lines)
     declared = scope.decision[0] if scope.decision and scope.decision[1] is node else None
     if not lines and not declared:
         if not node.answers:
@@ -78,6 +79,7 @@ class _Added:
         }
         self.opening = scope.context.openings[symbol] = Opening(named, list(own))
         self.values = (*map(local, range(count)), *(variable.value.expr for variable in named.values()))
+        self.opening.slots = tuple(value.slot for value in self.values if isinstance(value, code.Local))
         self.on_offer = local(scope.body.slot())
 
     def joined_to(self, offered: Expr) -> Expr:
@@ -166,7 +168,8 @@ def _decide(scope: Scope, node: s.Choose | s.Pick, question: Expr, offered: Expr
     """A decision with a single answer is not asked."""
     who, answers = local(scope.body.slot()), local(scope.body.slot())
     span, chooser = node.span, node.chooser
-    asked: Block = [typed.Set(span, typed.request("decision", who, question, answers), slot)]
+    is_declared = (code.TRUE,) if scope.decision and scope.decision[1] is node else ()
+    asked: Block = [typed.Set(span, typed.request("decision", who, question, answers, *is_declared), slot)]
     if not node.is_quiet:
         asked.append(typed.Say(span, apply("tell-choice", who, local(slot))))
     return [

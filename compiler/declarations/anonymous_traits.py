@@ -11,7 +11,7 @@ from ..bodies.scope import Outer, Scope, aspect_of_held
 from ..diagnostics import place_of
 from ..naming.shapes import HOLDING, Shape, Written, shape_of
 from ..types import Typed
-from . import clauses, fields, holding, offers
+from . import clauses, fields, holding, offers, tactics
 
 
 def trait(scope: Scope, node: s.AnonymousTrait) -> Expr:
@@ -44,6 +44,8 @@ def trait(scope: Scope, node: s.AnonymousTrait) -> Expr:
     for line in node.block.lines:
         if isinstance(line, s.Clause):
             found.append(offers.clause(site, scope.pack, line))
+        elif isinstance(line, s.Preference):
+            tactics.report_misplaced(context, line, "trait")
         elif isinstance(line, s.Property) and line.name.key == "reads":
             wording = reads.calculation(
                 expressions.as_text(reads, line.values[0]), line.span, "a `reads` line"

@@ -17,10 +17,11 @@ from ..diagnostics import one_of, place_of
 from ..loading.packs import Unit
 from ..naming.shapes import shape_of
 from ..types import DICE, NOTHING, NUMBER, TRUTH, TableOf, Typed
+from . import imposed_tactics
 
 SWEEP = "--for"  # the name of the lines that give an entry its values
 
-_SETTINGS = ("dice", "seed", "choices", "prefer", "refused", "odds")
+_SETTINGS = ("dice", "seed", "choices", "prefer", "tactics", "refused", "odds")
 
 
 def check_example(context: Context, pack: Unit, node: s.Example) -> None:
@@ -33,6 +34,8 @@ def check_example(context: Context, pack: Unit, node: s.Example) -> None:
     for line in node.block.lines:
         if not isinstance(line, s.Property):
             scope.body.statements += statements.statement(scope, line)
+        elif line.name.key == "tactics":
+            scope.body.statements[:0] = imposed_tactics.from_setting(scope, line)
         elif line.name.key == "odds":
             settings["pins_odds"] = True
             pins = (
@@ -90,9 +93,11 @@ def check_entry(
     key: str,
     given: list[s.Statement | s.Expression],
     node: s.Statement | s.Expression,
+    tactics: tuple[str, ...],
 ) -> None:
     """An expression that yields dice is rolled, and so is a table."""
     scope = Scope.open(context, pack, key, "the command")
+    scope.body.statements += imposed_tactics.from_texts(scope, tactics)
     for line in given:
         if isinstance(line, s.Let) and isinstance(line.value, s.Name) and _is_ambiguous(scope, line.value):
             scope.aliases = {**scope.aliases, line.name.key: line.value}  # its use tells which is meant

@@ -41,6 +41,8 @@ def take_values(scope: Scope, decision: Symbol, opening: Opening, fixed: str = "
 
 def _offer(site: clauses.Site, pack: Unit, node: s.Offer) -> model.Offer | None:
     context = site.context
+    if node.mode == "add" and node.name.key != "this":
+        context.answers.add(node.name.key)
     if not (decision := _decision(context, pack, node)):
         return None
     result = rules.result_of(context, decision)

@@ -15,13 +15,14 @@ from ..memo import once
 from ..naming.shapes import Written, is_misdeclared, kind_of, named_kind, shape_of
 from ..naming.symbols import Symbol, among
 from ..types import THING, Kind, ListOf
-from . import clauses, fields, holding, maps, offers, tags, trees
+from . import clauses, fields, holding, maps, offers, tactics, tags, trees
 
 _CLASSES: dict[str, type[model.Blueprint]] = {
     "condition": model.Condition,
     "effect": model.Effect,
     "obstacle": model.Obstacle,
     "trait": model.Trait,
+    "tactic": model.Tactic,
     "tag": model.Tag,
     "action": model.Action,
     "map": model.Map,
@@ -54,6 +55,8 @@ def check_thing(context: Context, symbol: Symbol) -> None:
         if place:
             more |= {"parent": place.parent, "tree": place.tree.key}
         more |= holding.settings(context, lambda name: trees.setting_for(context, symbol, name))
+    elif cls is model.Tactic:
+        more["preferences"] = tactics.preferences(context, symbol)
     elif cls is model.Tag:
         more["options"] = tags.options(context, symbol)
     elif cls is model.Map:
@@ -97,7 +100,9 @@ def _check_lines(context: Context, symbol: Symbol, kind: Kind) -> None:
         needs = {s.Option: "tag", s.Replacement: "tag", s.Removal: "tag", s.ActionLine: "action"}.get(
             type(line)
         )
-        if needs and not kind.is_built_in(needs):
+        if isinstance(line, s.Preference) and not kind.is_built_in("tactic"):
+            tactics.report_misplaced(context, line, kind.name)
+        elif needs and not kind.is_built_in(needs):
             message = f"Only the language's own `{needs}` holds a line like this"
             context.report.error("wrong-place", message, line.span, f"rename this pack's `kind {needs}`")
 

@@ -32,6 +32,7 @@ _PREFIX = f"(?:{'|'.join(word for word in PREFIXES if word != 'remove')}) "
 _STATEMENTS = tuple(word for word in (*opening("statement"), "else", *VERBS) if word != "expect")
 _VALUES = (*opening("expr"), *CONSTANTS, "count of")
 _CLAUSES = (*opening("clause"), "offer")
+_BLOCK_LINES = {"tag": ("◆ ", "cost "), "tactic": opening("preference")}
 _OWN_LINES = {
     "rule": ("scene: ",),
     "example": ("expect",),
@@ -43,6 +44,7 @@ _BUILT_IN_KINDS = {
     "give|remove|has": "trait",
     "enhance": "effect",
     "advance": "obstacle",
+    "adopt|tactics:": "tactic",
 }
 
 
@@ -109,9 +111,10 @@ class _Place:
         return kind_of(self.context, self.context.symbols.built_in(name))
 
     def _decision(self) -> Symbol | None:
-        """That of the offer which this line is part of."""
+        """The rule that is named by the offer or the preference which this line is part of."""
         lines = (
-            re.match(rf" *(?:\w+ )?offer {_WORD} in ({_WORD})", line) for line in (self.whole, *self.above)
+            re.match(rf" *(?:(?:\w+ )?offer|prefer|avoid) .*? (?:in|during) ({_WORD})", line)
+            for line in (self.whole, *self.above)
         )
         return next((self._find(found[1], "rule") for found in lines if found), None)
 
@@ -135,6 +138,8 @@ class _Place:
             found |= {parameter.name: parameter.type for parameter in parameters_of(self.context, symbol)}
         if (decision := self._decision()) and (opening := self.context.openings.get(decision)):
             found |= {name: variable.value.type for name, variable in opening.named.items()}
+        if self.word == "tactic":
+            found["chooser"] = THING
         if self.owner and self.owner.category in ("thing", "kind"):
             found |= {"holder": THING, "source": THING, "this": kind_of(self.context, self.owner)}
             fields = shape_of(self.context, self.owner).by_name(self.pack)
@@ -211,6 +216,13 @@ class _Place:
             return [found for found in self._declared("rule") if found.sort == "decision"]
         if re.fullmatch(rf"(?:\w+ )?offer {_WORD} in .* (?:before|after) ", text):
             return self._answers()
+        if self.word == "tactic" and (
+            line := re.fullmatch(r"(?:prefer|avoid) (?:(any )|(.* (?:in|during) )|(?:.*, )?)", text)
+        ):
+            if line[1] or line[2]:
+                return self._declared("kind", "names") if line[1] else self._declared("rule", "event")
+            answers = (Suggestion(name, "local") for name in sorted(self.context.answers))
+            return [*_keywords(["any"]), *answers, *self._declared("thing", "member")]
         if last == "modify ":
             return self._declared("stat")
         if re.fullmatch(rf"modify {_WORD} ", last):
@@ -247,7 +259,7 @@ class _Place:
                     *fields,
                     *(Suggestion(f"{name}: ", "field") for name in settings_of(shape.kind)),
                     *effects,
-                    *_keywords(("◆ ", "cost ") if self.word == "tag" else _CLAUSES),
+                    *_keywords(_BLOCK_LINES.get(self.word, _CLAUSES)),
                 ]
             if shape.kind.is_built_in("map") and re.match(r"0: ", text):  # a line of the legend
                 return [

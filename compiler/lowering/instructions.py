@@ -50,7 +50,9 @@ def lower(body: typed.Body, inline: Container[str]) -> code.Procedure:
         evolve(instruction, slot=last) if instruction.slot == _SCRATCH else instruction
         for instruction in lowering.instructions
     )
-    return code.Procedure(body.title, body.parameters, last + 1, instructions, body.is_hook)
+    return code.Procedure(
+        body.title, body.parameters, last + 1, instructions, body.is_hook, frozenset(body.watched)
+    )
 
 
 class _Lowering:

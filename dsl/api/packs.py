@@ -9,7 +9,7 @@ from typing import Any
 from ..services import check as checking
 from ..services import errors, odds, play, run, simulate
 from ..services.odds import STATES
-from ..services.packs import Packs, Rules, locate
+from ..services.packs import Packs, Rules, locate, values_in
 from ..services.scenes import Scene, scenes_of
 from ..services.show import fold
 from . import views
@@ -19,6 +19,8 @@ from .results import Diagnostic, Odds, RulesError, Run, diagnostics_of, public_e
 Source = str | os.PathLike[str]
 
 _TEXT = Path("text.rules")  # what messages call a pack that is given as text
+
+Tactics = Sequence[str] | Mapping[str, str]
 
 
 def load(*packs: Source, text: str | None = None) -> "Pack":
@@ -60,7 +62,8 @@ class Pack:
     """Compiled rules, from `load`. One pack serves any number of games, from any number of threads.
 
     An `expression` is an expression or a sentence of the language. Each method raises RulesError if it does
-    not compile, or if the rules fail or refuse. `choose` and `prefer` answer decisions as those flags do.
+    not compile, or if the rules fail or refuse. `choose`, `prefer` and `tactics` answer decisions as those
+    flags do.
     """
 
     def __init__(self, rules: Rules) -> None:
@@ -99,9 +102,12 @@ class Pack:
         dice: Sequence[int] | None = None,
         choose: Sequence[str] = (),
         prefer: Sequence[str] = (),
+        tactics: Tactics = (),
     ) -> Run:
         """Run once, with a seed or with the faces of the `dice` in the order rolled."""
-        request = run.RunRequest(expression=expression, seed=seed, dice=dice, **_answers(choose, prefer))
+        request = run.RunRequest(
+            expression=expression, seed=seed, dice=dice, tactics=_tactics(tactics), **_answers(choose, prefer)
+        )
         with public_errors():
             if failure := (ran := run.run(self._rules, request)).failure:
                 raise failure
@@ -113,12 +119,17 @@ class Pack:
         *,
         choose: Sequence[str] = (),
         prefer: Sequence[str] = (),
+        tactics: Tactics = (),
         best: bool = False,
         states: int = STATES,
     ) -> Odds:
         """The exact odds. With `best`, open decisions are answered so as to get the highest mean."""
         request = odds.OddsRequest(
-            expressions=[expression], best=best, states=states, **_answers(choose, prefer)
+            expressions=[expression],
+            best=best,
+            states=states,
+            tactics=_tactics(tactics),
+            **_answers(choose, prefer),
         )
         with public_errors():
             return _odds(odds.odds(self._rules, request))
@@ -131,19 +142,29 @@ class Pack:
         seed: int | None = None,
         choose: Sequence[str] = (),
         prefer: Sequence[str] = (),
+        tactics: Tactics = (),
     ) -> Odds:
         """The share of each result over many runs."""
         request = simulate.SimulateRequest(
-            expressions=[expression], trials=trials, seed=seed, **_answers(choose, prefer)
+            expressions=[expression],
+            trials=trials,
+            seed=seed,
+            tactics=_tactics(tactics),
+            **_answers(choose, prefer),
         )
         with public_errors():
             return _odds(simulate.simulate(self._rules, request))
 
-    def play(self, expression: str, *, seed: int | None = None, own_dice: bool = False) -> Game:
+    def play(
+        self, expression: str, *, seed: int | None = None, own_dice: bool = False, tactics: Tactics = ()
+    ) -> Game:
         """Start a game, and run it to its first question. With `own_dice`, each roll is a question too."""
         with public_errors():
             game = play.start(
-                self._rules, play.PlayRequest(expression=expression, seed=seed, own_dice=own_dice)
+                self._rules,
+                play.PlayRequest(
+                    expression=expression, seed=seed, own_dice=own_dice, tactics=_tactics(tactics)
+                ),
             )
             if failure := game.failure:
                 raise failure
@@ -153,6 +174,12 @@ class Pack:
 def _answers(choose: Sequence[str], prefer: Sequence[str]) -> dict[str, Any]:
     lists = {"choose": choose, "prefer": prefer}
     return {keyword: [names] if isinstance(names, str) else names for keyword, names in lists.items()}
+
+
+def _tactics(tactics: Tactics) -> Sequence[str]:
+    if isinstance(tactics, Mapping):
+        return [f"{who}={name}" for who, name in tactics.items()]
+    return values_in(tactics) if isinstance(tactics, str) else tactics
 
 
 def _odds(result: odds.OddsResult) -> Odds:

@@ -9,7 +9,7 @@ from ..prose.words import capital, plural, spaced
 from .blocks import Article, Book, Chapter, Source
 from .entries import article_of, general_rules
 
-_ORDER = ("tag", "tree", "condition", "effect", "action", "obstacle", "table")
+_ORDER = ("tag", "tree", "condition", "effect", "action", "obstacle", "table", "tactic")
 _REFERENCE = {"kind": "Kinds of things", "names": "Lists of names", "event": "Events", "stat": "Stats"}
 _SMALL_BOOK = 50  # in a larger one, a bare name gets no article, and rare kinds share a chapter
 _SMALLEST_CHAPTER = 3

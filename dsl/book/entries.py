@@ -114,6 +114,8 @@ def _thing(catalogue: Catalogue, entry: Entry) -> Iterator[Block]:
     if fields:
         yield Items(tuple(fields), are_fields=True)
     yield from _clauses(voice, entry.lines, bool(entry.description))
+    if lines := [line for line in entry.lines if isinstance(line, s.Preference)]:
+        yield Items(tuple(Item(sentence(clauses.preference(voice, line))) for line in lines))
     if entry.is_a("tag"):
         yield Items(tuple(_options(catalogue, entry.options, 0)))
     elif entry.is_a("action"):

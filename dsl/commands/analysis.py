@@ -56,6 +56,7 @@ def shared(command: Callable[..., Any]) -> Callable[..., Any]:
             options.packs,
             options.choose,
             options.prefer,
+            options.tactics,
             click.option(
                 "--for",
                 "sweep",

@@ -100,6 +100,13 @@ prefer: Decorator = click.option(
     callback=_answers,
     help="Answers to take whenever they are on offer.",
 )
+tactics: Decorator = click.option(
+    "--tactics",
+    multiple=True,
+    metavar="NAME,WHO=NAME",
+    callback=_answers,
+    help="The tactic that gives the default answers of everyone, or of a side, a kind or a creature.",
+)
 json: Decorator = click.option(
     "--json", "as_json", is_flag=True, callback=_note_json, help="Print the result as JSON."
 )

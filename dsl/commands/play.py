@@ -28,6 +28,7 @@ _FILE = click.Path(dir_okay=False, path_type=Path)
 @click.option(
     "--seed", type=click.IntRange(min=0), metavar="N", help="Roll the same dice as an earlier game."
 )
+@options.tactics
 def play(
     words: tuple[str, ...],
     packs: list[Path],
@@ -35,6 +36,7 @@ def play(
     resume: Path | None,
     own_dice: bool,
     seed: int | None,
+    tactics: list[str],
 ) -> None:
     """Play EXPR, and be asked each decision. At any question, `help` lists what else you can do.
 
@@ -54,12 +56,14 @@ def play(
         raise BadRequestError(f"{save} is already there. Go on with it with --resume, or pick another name.")
     saved = None
     if resume:
-        game, saved = _resumed(resume, packs, own_dice)
+        game, saved = _resumed(resume, packs, own_dice, tactics)
         save = save or (None if packs else resume)
     else:
         rules = load(*packs)
         expression = " ".join(words) if words else _ask_for_scene(scenes.scenes_of(rules)).name
-        game = service.start(rules, service.PlayRequest(expression=expression, seed=seed, own_dice=own_dice))
+        game = service.start(
+            rules, service.PlayRequest(expression=expression, seed=seed, own_dice=own_dice, tactics=tactics)
+        )
     if save and not is_in_place and not options.rewrite(save, None, saved := game.save()):
         raise SystemExit(1)
     if sys.stdin.isatty() and not game.is_over:
@@ -98,13 +102,13 @@ def _ask_for_scene(offered: tuple[scenes.Scene, ...]) -> scenes.Scene:
     raise click.UsageError("No scene was chosen. Give one as EXPR, or answer with its number.")
 
 
-def _resumed(path: Path, packs: list[Path], own_dice: bool) -> tuple[service.Play, str]:
+def _resumed(path: Path, packs: list[Path], own_dice: bool, tactics: list[str]) -> tuple[service.Play, str]:
     """The game, and the text of its save."""
     try:
         if path.stat().st_size > service.MAX_BYTES:
             _refuse(path, f"is too big: a save holds at most {service.MAX_BYTES:,} bytes")
         text = path.read_bytes().decode()
-        game = service.resume(text, load(*packs) if packs else None, own_dice=own_dice)
+        game = service.resume(text, load(*packs) if packs else None, own_dice=own_dice, tactics=tactics)
     except UnicodeDecodeError:
         _refuse(path, "is damaged, or is not a save: it is not UTF-8 text")
     except service.SaveError as error:

@@ -32,6 +32,7 @@ def _faces(context: click.Context, parameter: click.Parameter, lists: tuple[str,
 )
 @options.choose
 @options.prefer
+@options.tactics
 @options.json
 def run(
     words: tuple[str, ...],
@@ -40,6 +41,7 @@ def run(
     dice: list[int] | None,
     choose: list[str],
     prefer: list[str],
+    tactics: list[str],
     as_json: bool,
 ) -> None:
     """Run EXPR once and narrate it. EXPR is an expression or a sentence; one that yields dice is rolled.
@@ -51,7 +53,7 @@ def run(
     """
     options.at_most_one(seed=seed is not None, dice=dice is not None)
     request = service.RunRequest(
-        expression=" ".join(words), seed=seed, dice=dice, choose=choose, prefer=prefer
+        expression=" ".join(words), seed=seed, dice=dice, choose=choose, prefer=prefer, tactics=tactics
     )
     result = service.run(load(*packs), request)
     log, failure = list(result.log), result.failure

@@ -40,6 +40,7 @@ def simulate(
     packs: list[Path],
     choose: list[str],
     prefer: list[str],
+    tactics: list[str],
     sweep: analysis.Sweep,
     output: Path | None,
     as_csv: bool,
@@ -55,7 +56,13 @@ def simulate(
     """
     options.at_most_one(csv=as_csv, json=as_json)
     request = service.SimulateRequest(
-        expressions=texts, sweep=sweep, choose=choose, prefer=prefer, trials=trials, seed=seed
+        expressions=texts,
+        sweep=sweep,
+        choose=choose,
+        prefer=prefer,
+        tactics=tactics,
+        trials=trials,
+        seed=seed,
     )
     jobs, rules = jobs or min(os.cpu_count() or 1, 61), load(*packs)
     workers = service.Workers(jobs, partial(processes, jobs)) if jobs > 1 else None

@@ -46,6 +46,11 @@ def facts_of(catalogue: Catalogue, entry: Entry) -> list[Fact]:
         Fact("code", "", _first_line(entry)),
         *fields(catalogue, entry),
         *sorted(clauses, key=lambda fact: fact.queue),
+        *(
+            Fact("clause", code_of([line]), queue="order of the preferences")
+            for line in entry.lines
+            if isinstance(line, s.Preference)
+        ),
         *(Fact("member", line.key, queue="order") for line in entry.lines if isinstance(line, s.Name)),
         *_options(entry.options, ()),
         *nodes(entry.roots),

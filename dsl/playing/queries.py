@@ -17,6 +17,7 @@ from ...runtime.machine.game import Game
 from ...runtime.machine.interpreter import Machine
 from ...runtime.machine.log import Log
 from ...runtime.machine.modifiers import Applied, Working
+from ...runtime.machine.registry import ADOPTIONS
 from ...runtime.machine.requests import Decision, Done, Request
 from ...runtime.machine.things import Held, Thing, spelled
 from ...runtime.machine.trait_log import how_long
@@ -55,7 +56,8 @@ def state(session: Session, catalogue: Catalogue, name: str = "") -> Iterator[st
 
 
 def _is_someone(thing: Thing) -> bool:
-    return not isinstance(thing.template.blueprint, model.Trait)
+    blueprint = thing.template.blueprint
+    return not isinstance(blueprint, model.Trait | model.Tactic) and blueprint.key != ADOPTIONS
 
 
 def _named(session: Session, name: str) -> Thing:

@@ -24,6 +24,7 @@ class Save:
     own_dice: bool
     rules: Any
     moves: list[Move]
+    tactics: tuple[str, ...]
 
 
 class Saver:
@@ -32,7 +33,7 @@ class Saver:
     def __init__(self, session: Session) -> None:
         self.session = session
         head = {"format": FORMAT, "version": VERSION, "expression": session.text, "seed": session.seed}
-        self._head = json.dumps(head)[:-1]
+        self._head = json.dumps(head | ({"tactics": session.tactics} if session.tactics else {}))[:-1]
         self._rules = json.dumps(session.compiled.sources)
         self._moves: list[Move] = []
         self._lines: list[str] = []
@@ -73,8 +74,16 @@ def read(text: str) -> Save:
             "moves": list(moves),
             "rules": rules,
         }:
-            return Save(expression, seed, own_dice, rules, decoded(moves))
+            return Save(
+                expression, seed, own_dice, rules, decoded(moves), _tactics(document.get("tactics", []))
+            )
     raise SaveError("is damaged, or is not a save: a part of it is missing")
+
+
+def _tactics(names: Any) -> tuple[str, ...]:
+    if not isinstance(names, list) or not all(isinstance(name, str) for name in names):
+        raise SaveError("is damaged: its tactics cannot be read")
+    return tuple(names)
 
 
 def decoded(moves: list[Any]) -> list[Move]:
@@ -110,4 +119,4 @@ def resumed(save: Save) -> Session:
 
 def started(save: Save, compiled: Compiled) -> Session:
     """Raises CompileError."""
-    return Session(compiled, save.expression, save.seed, save.own_dice)
+    return Session(compiled, save.expression, save.seed, save.own_dice, save.tactics)

@@ -56,11 +56,14 @@ class _MoreFacesError(Exception):
 class Session:
     """Call `replay` to begin. With `own_dice`, each roll is a question too. Raises CompileError."""
 
-    def __init__(self, compiled: Compiled, text: str, seed: int, own_dice: bool = False) -> None:
+    def __init__(
+        self, compiled: Compiled, text: str, seed: int, own_dice: bool = False, tactics: Sequence[str] = ()
+    ) -> None:
         assert compiled.game
         self.compiled, self.game = compiled, compiled.game
         self.text, self.seed, self.own_dice = text, seed, own_dice
-        self._key = compiled.add(text)
+        self.tactics = tuple(tactics)
+        self._key = compiled.add(text, tactics=tactics)
         self.moves: list[Move] = []
         self.replayed = 0  # how many moves the last replay could make
         self.log: list[str] = []

@@ -15,7 +15,7 @@ from ...grammar.walking import walk
 from ...runtime import model
 from . import claims, phrases, statements
 from .values import Voice
-from .words import link, negated, sentence, spaced
+from .words import joined, link, negated, sentence, spaced
 
 _MOMENTS = {
     "apply": "at once",
@@ -92,6 +92,26 @@ def _offer(voice: Voice, node: s.Offer) -> str:
     notes += [f"with a priority of {voice.value(node.priority)}"] if node.priority else []
     name += f" ({', '.join(notes)})" if notes else ""
     return f"{where}, {name} can be chosen{guard}: {statements.orders(voice, node.block.lines)}"
+
+
+def preference(voice: Voice, node: s.Preference) -> str:
+    """A line of a tactic."""
+    voice = evolve(voice, terms={**voice.terms, "chooser": "the chooser"})
+    names = [f"“{spaced(written(name).replace('.', ': '))}”" for name in node.names]
+    liked = joined(names) if node.avoids else ", or else ".join(names)
+    if node.type:
+        liked = f"any {spaced(node.type.last.text)}"
+        liked += f" where {claims.claim(voice, node.where)}" if node.where else ""
+    if isinstance(order := node.order, s.Prefix) and order.operator == "-":
+        liked += f", going by the highest of {voice.value(order.operand)}"
+    elif order:
+        liked += f", going by the lowest of {voice.value(order)}"
+    opening = []
+    if node.rule and (rule := voice.meaning(node.rule)):
+        opening.append(f"{node.setting} {link(rule.key, f'“{spaced(rule.name.text)}”')}")
+    if node.guard:
+        opening.append(f"if {claims.claim(voice, node.guard)}")
+    return ", ".join([*opening, f"{'avoid' if node.avoids else 'prefer'} {liked}"])
 
 
 def _with_fillings(

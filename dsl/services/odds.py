@@ -31,6 +31,7 @@ class Questions:
     sweep: Sweep = ()
     choose: Sequence[str] = ()
     prefer: Sequence[str] = ()
+    tactics: Sequence[str] = ()
 
     def queries(self) -> list[Query]:
         written = fold(
@@ -67,7 +68,7 @@ class OddsResult:
 def odds(rules: Rules, request: OddsRequest, progress: Progress | None = None) -> OddsResult:
     """Its progress is the number of states."""
     queries, script = request.queries(), Script(request.choose, request.prefer)
-    keys = [rules.procedure(query.text, query.given) for query in queries]
+    keys = [rules.procedure(query.text, query.given, request.tactics) for query in queries]
     game, choosers = rules.game_apart(), _keys_of(rules.game.program, request.choosers)
 
     def is_open(decision: Decision) -> bool:
@@ -85,7 +86,7 @@ def odds(rules: Rules, request: OddsRequest, progress: Progress | None = None) -
     if is_stopped and (len(found) < len(queries) or not found[-1].weights):
         return OddsResult((), (), (), is_stopped)
     figures = list(map(Figures.exact, queries, found))
-    return result_of(figures, _notes(found, script, bool(best), request.choosers), script, is_stopped)
+    return result_of(figures, _notes(found, script, bool(best), request), script, is_stopped)
 
 
 def result_of(
@@ -96,13 +97,21 @@ def result_of(
     return OddsResult(tuple(figures), tuple(notes), tuple(unused_answers(script)), is_stopped, more)
 
 
-def how_answered(script: Script, defaults: Iterable[str], is_the_rest: bool = False) -> list[str]:
+def how_answered(
+    request: Questions, script: Script, tactics: set[str], defaults: Iterable[str], is_the_rest: bool = False
+) -> list[str]:
     notes, unused = [], script.unused()
     for flag, names in (("--choose", script.choices), ("--prefer", script.prefer)):
         if used := [name for name in names if name not in unused]:
             notes.append(f"Answered by {flag} where on offer: {listed(used)}.")
+    if tactics:
+        word = "tactic" if len(tactics) == 1 else "tactics"
+        notes.append(f"Answered by the {word} {listed(sorted(tactics))}, where a line applied.")
+    is_the_rest = is_the_rest or bool(notes)
+    if request.tactics and not tactics:
+        notes.append("No line of a tactic gave an answer.")
     if names := sorted(set(defaults)):
-        subject = "Other decisions" if notes or is_the_rest else "Decisions"
+        subject = "Other decisions" if is_the_rest else "Decisions"
         notes.append(f"{subject} took their default answers: {listed(names, most=6)}.")
     return notes
 
@@ -117,13 +126,16 @@ def _keys_of(program: Program, choosers: Sequence[str]) -> set[str]:
     return keys
 
 
-def _notes(results: Sequence[exact.Odds], script: Script, best: bool, choosers: Sequence[str]) -> list[str]:
-    notes, whose = [], f" for {listed(choosers)}" if choosers else ""
+def _notes(results: Sequence[exact.Odds], script: Script, best: bool, request: OddsRequest) -> list[str]:
+    notes, whose = [], f" for {listed(request.choosers)}" if request.choosers else ""
     if played := any(found.choices for found in results):
         notes.append(f"Best play{whose}. It assumes perfect information: all is known but the rolls to come.")
     elif best:
         notes.append(f"There is no decision{whose} to play best.")
-    notes += how_answered(script, (name for found in results for name in found.defaults), played)
+    tactics = {name for found in results for name in found.tactics}
+    notes += how_answered(
+        request, script, tactics, (name for found in results for name in found.defaults), played
+    )
     if results[-1].is_stopped:
         left = percent(results[-1].unresolved)
         notes.append(

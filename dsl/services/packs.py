@@ -9,7 +9,7 @@ from attrs import Factory, frozen
 
 from ...compiler import library
 from ...compiler.catalogue import Catalogue
-from ...compiler.compile import Compiled
+from ...compiler.compile import Compiled, CompileError
 from ...compiler.folders import is_rules_file, rules_files
 from ...compiler.library import SHIPPED, packs_in, shipped, stamps
 from ...compiler.loading.packs import MAX_FILES_A_PACK
@@ -62,10 +62,22 @@ class Rules:
         with self.lock:
             return catalogue_of(self.compiled)
 
-    def procedure(self, expression: str, given: tuple[tuple[str, str], ...] = ()) -> str:
+    def procedure(
+        self, expression: str, given: tuple[tuple[str, str], ...] = (), tactics: Sequence[str] = ()
+    ) -> str:
         """The key of the procedure for an expression or a sentence."""
+        self.check_tactics(tactics)
         with self.lock, failing():
-            return self.compiled.add(expression.strip(), given)
+            return self.compiled.add(expression.strip(), given, tactics)
+
+    def check_tactics(self, tactics: Sequence[str]) -> None:
+        """Each is `TACTIC` or `WHO=TACTIC`. Raises BadRequestError."""
+        try:
+            if tactics:
+                with self.lock:
+                    self.compiled.add("0", tactics=tactics)
+        except CompileError as error:
+            raise BadRequestError(f"{error.diagnostics[0].message}; {error.diagnostics[0].help}") from None
 
     def game_apart(self) -> Game:
         """Long work gets a runtime of its own, so that it keeps no game waiting."""

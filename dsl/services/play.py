@@ -1,6 +1,6 @@
 """A game in progress, stepped by answering its questions."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any, TypeVar
 
 from attrs import asdict, evolve, frozen
@@ -29,6 +29,7 @@ class PlayRequest:
     expression: str
     seed: int | None = None
     own_dice: bool = False
+    tactics: Sequence[str] = ()
     moves: Iterable[Json] = ()  # of a game on other rules, to make again for as long as they fit
 
 
@@ -131,8 +132,11 @@ class Play:
 
 
 def start(rules: Rules, request: PlayRequest) -> Play:
+    rules.check_tactics(request.tactics)
     with rules.lock, failing():
-        session = Session(rules.compiled, request.expression, seed_or_new(request.seed), request.own_dice)
+        session = Session(
+            rules.compiled, request.expression, seed_or_new(request.seed), request.own_dice, request.tactics
+        )
         difference = session.replay(saves.decoded(list(request.moves)))
     return Play(
         rules,
@@ -141,10 +145,18 @@ def start(rules: Rules, request: PlayRequest) -> Play:
     )
 
 
-def resume(text: str, rules: Rules | None = None, *, own_dice: bool = False) -> Play:
-    """On the rules that the save holds, or on others up to the first difference. Raises SaveError."""
+def resume(
+    text: str, rules: Rules | None = None, *, own_dice: bool = False, tactics: Sequence[str] = ()
+) -> Play:
+    """On the rules that the save holds, or on others up to the first difference. Raises SaveError.
+
+    Any `tactics` take the place of those that it holds.
+    """
     save = saves.read(text)
     save = evolve(save, own_dice=save.own_dice or own_dice)
+    if tactics:
+        (rules or Rules(saves.resumed(save).compiled)).check_tactics(tactics)
+        save = evolve(save, tactics=tuple(tactics))
     if not rules:
         session = saves.resumed(save)
         return Play(Rules(session.compiled), session)

@@ -23,6 +23,7 @@ class RunRequest:
     dice: Sequence[int] | None = None
     choose: Sequence[str] = ()
     prefer: Sequence[str] = ()
+    tactics: Sequence[str] = ()
 
 
 @frozen
@@ -58,7 +59,7 @@ def run(rules: Rules, request: RunRequest) -> RunResult:
         raise BadRequestError("Give either a seed or dice, not both.")
     seed = seed_or_new(request.seed) if request.dice is None else None
     with rules.lock:
-        key = rules.procedure(request.expression)
+        key = rules.procedure(request.expression, tactics=request.tactics)
         outcome = run_once(rules.game, key, Script(request.choose, request.prefer), request.dice, seed)
     failure = outcome.error and Failure.of(outcome.error, log=outcome.log, seed=seed)
     return RunResult(outcome.result, outcome.log, seed, outcome.has_rolled, outcome.leftovers, failure)

@@ -36,7 +36,7 @@ def simulate(
         Script(request.choose, request.prefer),
         seed_or_new(request.seed),
     )
-    keys = [rules.procedure(query.text, query.given) for query in queries]
+    keys = [rules.procedure(query.text, query.given, request.tactics) for query in queries]
     played = Trials(rules.game_apart(), script, keys, seed, request.trials)
     try:
         with closing(played.run(workers)) as batches:
@@ -54,7 +54,7 @@ def simulate(
     is_stopped = done < request.trials
     notes = [
         _extent(figures, done, request.trials, seed),
-        *how_answered(script, map(name_of, played.simulator.defaulted)),
+        *how_answered(request, script, played.simulator.tactics, map(name_of, played.simulator.defaulted)),
     ]
     result = result_of(figures, notes, script, is_stopped, trials=done, seed=seed, interrupted=is_stopped)
     return evolve(result, warnings=(*result.warnings, _LOST_A_WORKER)) if played.has_lost_a_worker else result

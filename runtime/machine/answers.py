@@ -20,7 +20,7 @@ def key_of(answer: Any) -> Any:
     return answer if type(answer) is Thing or type(answer) is Answer else name_of(answer)
 
 
-def _spellings(answer: Any) -> tuple[str, ...]:
+def spellings_of(answer: Any) -> tuple[str, ...]:
     """An option also answers to `tag.option`, for when two tags on offer use one name."""
     if isinstance(answer, Thing) and isinstance(option := answer.template.blueprint, Option):
         return answer_key(option.name), answer_key(f"{option.tag.partition('.')[2]}.{option.name}")
@@ -47,7 +47,7 @@ def labels_of(answers: Sequence[Any]) -> list[str]:
 def find(answers: Sequence[Any], name: str) -> int | None:
     """Which of the answers a name means."""
     wanted = answer_key(name)
-    spellings = [{answer_key(label)} for label in labels_of(answers)], map(_spellings, answers)
+    spellings = [{answer_key(label)} for label in labels_of(answers)], map(spellings_of, answers)
     return next((at for each in spellings for at, found in enumerate(each) if wanted in found), None)
 
 
@@ -93,7 +93,7 @@ class Script:
             self._offers.clear()
         keys = tuple(map(key_of, answers))
         self.seen.update(dict.fromkeys(keys))
-        offered = {name: answer for answer in reversed(answers) for name in _spellings(answer)}
+        offered = {name: answer for answer in reversed(answers) for name in spellings_of(answer)}
         if keys == answers:  # not numbers or truths, which can be equal and yet have other names
             self._offers[answers] = offered
         return offered

@@ -13,8 +13,9 @@ from ..model import MOMENTS
 from ..model.code import HELD, HOLDER, Enter
 from .game import Game
 from .log import SILENT, Log, without_working
-from .requests import Done, Request
+from .requests import Decision, Done, Request
 from .steps import ENTER, RETURN, Routine
+from .tactics import with_tactic
 from .things import Held, Thing
 from .world import World
 
@@ -87,6 +88,8 @@ class Machine(World):
                         self._check_limits()
                     routine = self.routines[value[0]]
                     stack.append(frame := Frame(routine, -1, value[1] + routine.padding))
+                elif type(value) is Decision and self.registry.adoptions in self.records:
+                    return with_tactic(self, stack, value)
                 else:
                     return value
                 at = frame.at

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from . import holds, maps, offers, points, purchasing, traits, wording
+from . import holds, maps, offers, points, purchasing, tactics, traits, wording
 from .requests import Answer
 from .things import Held, Thing
 from .world import World, index_of
@@ -86,6 +86,7 @@ PRIMITIVES: dict[str, Callable[..., Any]] = {
     "end": traits.end,
     "with-offers": offers.with_offers,
     "offer-taken": offers.taken,
+    "adopt": tactics.adopt,
     "purchases": purchasing.purchases,
     "offers": purchasing.offers,
     "is-done": lambda world, answer: answer == purchasing.DONE,

@@ -6,10 +6,12 @@ from collections.abc import Callable, Mapping
 from typing import Any, Generic, TypeVar
 
 from ..errors import Place
-from ..model import Clause, Program, code
+from ..model import BUILT_IN, Clause, Program, code
 from .channels import Channel
 from .log import without_working
 from .things import Template, Thing
+
+ADOPTIONS = f"{BUILT_IN}.adoptions"
 
 Key = TypeVar("Key")
 Value = TypeVar("Value")
@@ -51,6 +53,8 @@ class Registry(ABC):
                 self._owned.setdefault(clause.channel, []).append((template, clause))
         self.answers: dict[object, dict[Any, Any]] = defaultdict(dict)  # that no world can change, by sort
         self._never_waits: dict[str, bool] = {}
+        # Its record says who follows which tactic, so that this is copied and frozen with a world.
+        self.adoptions = Thing(self.templates[ADOPTIONS], (), 0)
 
     @abstractmethod
     def blank_of(self, thing: Thing) -> Any:

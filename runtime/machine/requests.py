@@ -43,6 +43,8 @@ class Decision(NamedTuple):
     chooser: Thing | None
     question: str
     answers: tuple[Any, ...]
+    is_declared: bool = False  # it is the one that offers add to
+    tactic: str = ""  # the one that has put the first answer there
 
 
 class Measure(NamedTuple):

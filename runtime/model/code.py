@@ -60,7 +60,19 @@ class Apply(Expr):
 
 # The operations that change the world. Each stands alone in its instruction.
 CHANGES = frozenset(
-    {"new", "set", "attach", "end", "adjust", "count-down", "buy", "close-purchase", "release", "set-out"}
+    {
+        "new",
+        "set",
+        "attach",
+        "end",
+        "adjust",
+        "count-down",
+        "buy",
+        "close-purchase",
+        "release",
+        "adopt",
+        "set-out",
+    }
 )
 
 
@@ -184,3 +196,4 @@ class Procedure:
     size: int
     instructions: tuple[Instruction, ...]
     is_hook: bool = False
+    watched: frozenset[int] = frozenset()  # the locals that a tactic may read while it is under way

@@ -160,6 +160,26 @@ class Map(Blueprint):
     legend: Mapping[str, str]  # for each letter, the formula of what it stands for
 
 
+@frozen(kw_only=True, eq=False)
+class Preference:
+    """Its formulas take the tactic, the chooser, the `slots` of its rule, and last an answer."""
+
+    avoids: bool
+    names: tuple[str, ...]  # in the form in which answers are compared
+    type: str | None  # the key of a kind or a set, or "number", "text" or "truth"
+    rule: str | None
+    asker: str  # "rule" or "decision" if it must ask itself, else "any"
+    slots: tuple[int, ...]
+    guard: str | None
+    where: str | None
+    order: str | None
+
+
+@frozen(kw_only=True, eq=False)
+class Tactic(Blueprint):
+    preferences: tuple[Preference, ...]
+
+
 @frozen
 class TreeNode:
     key: str

@@ -50,6 +50,7 @@ class Odds:
     unresolved: float
     states: int
     defaults: tuple[str, ...] = ()  # the default answers that were taken
+    tactics: frozenset[str] = frozenset()  # those that gave an answer
     openings: tuple[Opening, ...] = ()
     choices: int = 0  # how many decisions were left to best play
     is_stopped: bool = False  # then each chance is only what had been found, and there is no mean
@@ -304,6 +305,7 @@ def _gathered(
         unresolved=unresolved / found.denominator,
         states=len(nodes) - 1,
         defaults=tuple(map(name_of, graph.defaulted)),
+        tactics=frozenset(graph.tactics),
         openings=openings,
         choices=sum(isinstance(node, Choice) for node in nodes),
         is_stopped=is_stopped,
@@ -315,7 +317,7 @@ def _cannot_end(graph: Graph, nodes: Sequence[Node], found: Flow) -> RuleError:
     share = sum(found.masses[number] for number in stuck) / found.denominator
     when = "" if share > 1 - 1e-12 else f" in {100 * share:.3g}% of runs"
     help = "no roll leads out of this loop" + (
-        ", with these answers" if graph.defaulted or graph.script.seen else ""
+        ", with these answers" if graph.defaulted or graph.tactics or graph.script.seen else ""
     )
     error = RuleError("never-ends", f"This can never end{when}", help)
     point = graph.points[min(stuck)]

@@ -59,6 +59,7 @@ class Graph:
         self.work = 0
         self.has_tail = False
         self.defaulted: dict[Any, None] = {}  # the default answers that were taken
+        self.tactics: set[str] = set()  # those that gave an answer
         self.made: dict[int, Made] = {}  # for the nodes whose steps make things
         self.made_at_start = 0
         self.numbering_at_start = UNCHANGED
@@ -255,7 +256,10 @@ class Graph:
             return answer if shown is decision else decision.answers[shown.answers.index(answer)], position
         if self.opens and self.opens(shown):
             return None
-        self.defaulted[key_of(shown.answers[0])] = None
+        if decision.tactic:
+            self.tactics.add(decision.tactic)
+        else:
+            self.defaulted[key_of(shown.answers[0])] = None
         return decision.answers[0], position
 
     def _result(self, value: Any) -> int:

@@ -85,7 +85,10 @@ class Grouper:
             for operand in instruction.operands
             for part in operand.walk()
         )
-        self.live = Lazy[int, Any](lambda at: reader(routine, sorted(points(routine).liveness.before(at))))
+        watched = routine.procedure.watched
+        self.live = Lazy[int, Any](
+            lambda at: reader(routine, sorted(points(routine).liveness.before(at) | watched))
+        )
         self.patience = _PATIENCE if self.start in self.reach else 0
         self.known: dict[Any, Plan] = {}
 

@@ -64,6 +64,7 @@ class Points(dict[int, Point]):
         routine = self.routine
         # A running hook is known by its holder and trait, whether or not it reads them.
         always = {code.HOLDER, code.HELD} if routine.procedure.is_hook else set()
+        always |= routine.procedure.watched
         self[at] = point = Point(routine, at, (self.liveness.before(at + 1) - {routine.slots[at]}) | always)
         return point
 

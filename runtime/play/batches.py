@@ -85,10 +85,11 @@ class Trials:
     def _collect(self, future: Future[Any], pending: deque[Batch]) -> None:
         while not future.done():  # Windows does not interrupt a wait that has no timeout
             wait([future], 0.2)
-        counts, used, defaulted = future.result()
+        counts, used, defaulted, tactics = future.result()
         self.counts[pending.popleft()[0]].update(counts)
         self.simulator.script.add_used(*used)
         self.simulator.defaulted |= defaulted
+        self.simulator.tactics |= tactics
 
 
 def _start_worker(program: Program, choices: Sequence[str], prefer: Sequence[str]) -> None:
@@ -99,4 +100,4 @@ def _start_worker(program: Program, choices: Sequence[str], prefer: Sequence[str
 def _play_in_worker(key: str, seed: int, trials: range) -> tuple[Any, ...]:
     counts: Counter[Any] = Counter()
     _worker.run(key, seed, trials, counts)
-    return counts, _worker.script.used(), dict.fromkeys(map(name_of, _worker.defaulted))
+    return counts, _worker.script.used(), dict.fromkeys(map(name_of, _worker.defaulted)), _worker.tactics

@@ -28,6 +28,7 @@ class Simulator:
         self.machine = Machine(game)
         self.script = script
         self.defaulted: dict[Any, None] = {}  # the default answers that were taken
+        self.tactics: set[str] = set()  # those that gave an answer
         self._random = Random()
         self._rollers: dict[Roll, Callable[[], Any]] = {}
 
@@ -58,7 +59,10 @@ class Simulator:
             ] += 1
 
     def _default(self, decision: Decision) -> Any:
-        self.defaulted[key_of(decision.answers[0])] = None
+        if decision.tactic:
+            self.tactics.add(decision.tactic)
+        else:
+            self.defaulted[key_of(decision.answers[0])] = None
         return decision.answers[0]
 
     def _roller(self, request: Roll) -> Callable[[], Any]:

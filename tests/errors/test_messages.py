@@ -50,6 +50,11 @@ def test_offers(source, write, command, snapshot):
     assert shown(source, command("check", write("game.rules", DECIDING + source).name, status=1)) == snapshot
 
 
+@cases("tactics")
+def test_tactics(source, write, command, snapshot):
+    assert shown(source, command("check", write("game.rules", DECIDING + source).name, status=1)) == snapshot
+
+
 @cases("running")
 def test_running(source, command, snapshot):
     assert shown(source, command("run", "game", "--seed", 1, rules=source, status=1)) == snapshot
