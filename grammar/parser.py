@@ -185,6 +185,8 @@ class _Parser:
             keyword = self.literals.get(token.key)
             if not keyword or (token.key in self.marks and not _opens_declaration(tokens, index + 1)):
                 return "NAME", "VERB"
+            if index == 0 and token.key == "remove" and tokens[min(2, len(tokens) - 1)].type != "STRING":
+                return "NAME", "VERB"  # with no title, `remove invariant` is a thing of the kind `remove`
             if token.key in RESERVED and tokens[index + 1].key != ":" and tokens[index - 1].key != ".":
                 return (keyword,)
             return keyword, "NAME", "VERB"

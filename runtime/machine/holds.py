@@ -173,6 +173,13 @@ def own_aspect(world: World, holder: Thing, held: Held, aspect: str) -> int:
     return getattr(world.find_again(holder, hold) or held, aspect)
 
 
+def as_heard(now: Held, signalled: Held) -> Held:
+    """A hook sees its trait as it is by now. That of a duration which is gone still needs its values."""
+    was = signalled.duration
+    is_gone = was and not (now.duration and now.duration.slots.keys() >= was.slots.keys())
+    return now._replace(duration=was) if is_gone else now
+
+
 def path(world: World, condition: Thing | None) -> tuple[Thing, ...]:
     """From the root of its tree down to `condition`."""
     if condition is None:

@@ -11,6 +11,7 @@ from typing import Any, assert_never
 from ..errors import Place, RuleError, out_of_steps
 from ..model import MOMENTS, code
 from .evaluation import Closure, folded, link, link_all
+from .holds import as_heard
 from .operations import OPERATIONS
 from .registry import Registry
 from .requests import roll_of
@@ -248,7 +249,9 @@ def _hear(queue: int, arguments: Closure, finished: int) -> Closure:
         while locals[queue]:
             (hook, holder, held), locals[queue] = locals[queue][0], locals[queue][1:]
             if held and hook.channel not in MOMENTS:
-                held = machine.find_again(holder, held) or held  # as it is now, not as it was at the signal
+                now = machine.find_again(holder, held)
+                if now and now is not held:
+                    held = as_heard(now, held)
             if not machine.is_running(hook.body, holder, held):
                 machine.handed = hook.body, [holder, held, *arguments(machine, locals)]
                 return ENTER

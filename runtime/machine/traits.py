@@ -82,7 +82,7 @@ def _renew(world: World, holder: Thing, before: Held, given: Held, duration: Thi
     if held != before or set(timers) != set(old_timers):
         has_risen = stacks > before.stacks
         trait_log.tell_again(world, holder, held, "gain" if has_risen else "keep", has_risen)
-    moved = _follow_source(world, holder) if source is not before.source else ()
+    moved = _follow_source(world, holder) if source is not before.source or not before.own else ()
     return moved + moment("renew", holder, held, timers)
 
 
@@ -198,7 +198,7 @@ def _adjusted(world: World, holder: Thing, held: Held, aspect: str, value: Any) 
     if aspect == "duration":
         holds.put(world, holder, held := held._replace(own=True))
         trait_log.tell_duration(world, holder, _set_duration(world, holder, held, _timer(value)), "gain")
-        return ()
+        return _follow_source(world, holder)
     if aspect == "stacks":
         value = min(value, world.get(held.trait, "max-stacks"))
     changed = held._replace(**{aspect: without_working(value)})
@@ -249,7 +249,7 @@ def equip(world: World, thing: Thing) -> Thing:
 
 
 def _follow_source(world: World, holder: Thing) -> Queue:
-    """When a trait changes hands, so does what it brings along that is held once for each source."""
+    """What a trait brings along for its source must follow when it has another, or becomes the holder's own."""
     is_affected = any(held.trait.template.is_per_source for held in world.held.get(holder, ()))
     return _settle(world, holder) if is_affected else ()
 
