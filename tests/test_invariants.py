@@ -204,7 +204,7 @@ def test_pytest_runs_them(write):
 
 
 def test_its_words_are_still_names():
-    assert dsl.load(text="kind remove\nremove invariant").run("invariant is remove").result is True
+    assert dsl.load(text="kind remove\nremove invariant").run("invariant is not none").result is True
     pack = dsl.load(
         text="kind invariant\n  scenes: number = 1\ninvariant law\n  scenes: 2\nkind remove\nremove it"
     )

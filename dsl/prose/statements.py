@@ -1,7 +1,7 @@
 """Statements in English, as orders: "move the target two steps toward stunned"."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import assert_never
 
 from attrs import evolve
@@ -15,6 +15,12 @@ from .values import Voice
 from .words import joined, spaced, without_links
 
 _BARE = {"stop": "nothing more happens", "cancel": "it does not happen", "expire": "this ends"}
+
+_HOLDING = {
+    "per-source": "held once for each source",
+    "old-duration": "given again, it keeps the old duration",
+    "longer-duration": "given again, it keeps the longer duration",
+}
 
 
 def orders(voice: Voice, lines: Sequence[s.Line]) -> str:
@@ -97,7 +103,8 @@ def order(voice: Voice, node: s.Statement) -> str:
                 for argument in rest
                 if isinstance(argument, s.Argument) and argument.label.key == "until"
             )
-            return f"{voice.value(who)} gains this{lasting}: {does}"
+            words = (line.values[0] for line in node.block.lines if isinstance(line, s.Property))
+            return f"{voice.value(who)} gains this{lasting}{holding(words)}: {does}"
         case s.Prefix():
             return (
                 f"make {voice.value(node)}"
@@ -108,6 +115,12 @@ def order(voice: Voice, node: s.Statement) -> str:
             return written(node)
         case _:
             assert_never(node)
+
+
+def holding(values: Iterable[s.Expression]) -> str:
+    """In brackets, what the values of `held:` and `keeps:` lines say, where that is not the default."""
+    said = [_HOLDING[word.key] for word in values if isinstance(word, s.Name) and word.key in _HOLDING]
+    return f" ({'; '.join(said)})" if said else ""
 
 
 def until(voice: Voice, duration: s.Expression) -> str:

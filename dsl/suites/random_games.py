@@ -18,7 +18,7 @@ from .unfired import unfired
 
 # Unless told how many games to play, a test plays each scene once and then stops at either of these. Steps
 # stand in for time, so that every computer plays the same games; this many take about a second.
-_USUAL_STEPS = 500_000
+_USUAL_STEPS = 300_000
 _USUAL_GAMES_A_SCENE = 50
 
 

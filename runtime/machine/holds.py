@@ -159,7 +159,7 @@ def aspect_of(world: World, holder: Thing, trait: Thing, aspect: str, which: Whi
     held = holds[0]
     if aspect == "duration":  # one that another trait brings along lasts as long as that one
         timed = held if held.own else implied(world, holder).get(claim(held.trait, held.source), held)
-        return _durations(world, holder, timed)[0]
+        return timed.duration or _durations(world, holder, timed)[0]
     if aspect == "source" or len(holds) == 1:
         return getattr(held, aspect)
     if aspect == "stacks":  # of `burning`, those of every `burning(…)` add up

@@ -20,10 +20,11 @@ Queue = tuple[Listener, ...]
 
 def moment(name: str, holder: Thing, held: Held, timers: Iterable[Held] = ()) -> Queue:
     """The hooks for something that happens to this one hold: `apply`, `expire` and the like."""
-    queue = [(clause, holder, held) for clause in held.trait.template.clauses.get(name, ())]
+    own = held.trait.template.clauses
+    queue = [(clause, holder, held) for clause in own[name]] if name in own else []
     for timer in timers:
-        if timer.duration:
-            queue += [(clause, holder, timer) for clause in timer.duration.template.clauses.get(name, ())]
+        if timer.duration and name in timer.duration.template.clauses:
+            queue += [(clause, holder, timer) for clause in timer.duration.template.clauses[name]]
     return tuple(queue)
 
 
@@ -47,7 +48,10 @@ def attach(
     if before := holds.claimed(world, holder, trait, source):
         return _renew(world, holder, before, given, duration)
     above = _step_from(world, holder, given, duration) if trait.template.parent else None
-    held = _set_duration(world, holder, holds.add(world, holder, given), duration)
+    if trait.template.keeps_timers:
+        held = _set_duration(world, holder, holds.add(world, holder, given), duration)
+    else:
+        held = holds.add(world, holder, Held(trait, source, duration, level))
     trait_log.tell_gain(world, holder, held, above)
     return _settle(world, holder) + moment("apply", holder, held, timers_of(world, holder, held))
 
@@ -141,8 +145,10 @@ def end(world: World, holder: Thing, trait: Thing | None, how: str, which: Which
     queue: Queue = ()
     for at, held in enumerate(ending, 1):
         timers = timers_of(world, holder, held)
-        _disown(world, holder, held)
-        if claim(held.trait, held.source) not in holds.implied(world, holder):
+        others = [other for other in world.held[holder] if other is not held]
+        if others and claim(held.trait, held.source) in holds.brought_by(world, others):
+            _disown(world, holder, held)
+        else:
             world.drop(holder, held.trait, held.key)
             if at == len(ending) or ending[at].trait is not held.trait:  # one line for all of its sources
                 trait_log.tell_end(world, holder, held, how)
@@ -249,13 +255,15 @@ def equip(world: World, thing: Thing) -> Thing:
 
 
 def _follow_source(world: World, holder: Thing) -> Queue:
-    """What a trait brings along for its source must follow when it has another, or becomes the holder's own."""
+    """What a trait brings along follows it to a new source, and when it becomes the holder's own."""
     is_affected = any(held.trait.template.is_per_source for held in world.held.get(holder, ()))
     return _settle(world, holder) if is_affected else ()
 
 
 def _settle(world: World, holder: Thing) -> Queue:
     """Drop what nothing brings along any more, and add what is newly brought."""
+    if holder not in world.held:
+        return ()
     implied = holds.implied(world, holder)
     queue: Queue = ()
     for held in world.held.get(holder, ()):

@@ -156,7 +156,7 @@ class World:
 
     def drop(self, holder: Thing, trait: Thing, key: tuple[int, ...] = ()) -> None:
         entries = self.held.pop(holder, ())
-        if others := [held for held in entries if held.trait is not trait or not held.is_within(trait, key)]:
+        if others := [held for held in entries if held.trait is not trait or held.key[: len(key)] != key]:
             self.held[holder] = tuple(others)
 
 

@@ -7,6 +7,7 @@ import attrs
 import click
 from rulebrew import dsl
 from rulebrew.compiler import library
+from rulebrew.compiler.declarations.invariants import written_in
 from rulebrew.compiler.naming.growth import is_released
 from rulebrew.compiler.naming.shapes import parameters_of, shape_of
 from rulebrew.dsl.cli import main
@@ -72,6 +73,11 @@ def packs():
                     if not field.is_later
                 )
                 yield f"fields of {key} in {pack}: {', '.join(fields)}"
+        yield from (
+            f'invariant {pack} "{node.title}"'
+            for unit, node in written_in(context.units)
+            if unit.name == pack
+        )
         options = (one for one in context.blueprints.values() if isinstance(one, model.Option))
         yield from (f"option {one.key}" for one in options if not context.symbols.by_key[one.tag].is_private)
 
