@@ -170,6 +170,15 @@ def test_odds_saved_beside_edited_and_examples(page):
     expect(page.locator("#examples")).to_contain_text("3 passed, 3 failed")
 
 
+def test_a_broken_invariant_shows_its_game(page):
+    append(
+        page, '\nrule idle\n  say "all is quiet"\ninvariant "noise"\n  scenes: idle\n  expect ogre is none\n'
+    )
+    page.get_by_role("tab", name="Examples").click()
+    expect(page.locator("#examples")).to_contain_text("1 of the invariants failed")
+    expect(page.locator("#examples")).to_contain_text("All is quiet")
+
+
 def test_play_undo_and_a_replay_after_an_edit(page):
     page.get_by_role("tab", name="Play").click()
     page.get_by_label("Play", exact=True).last.fill("punch brawler at ogre")
