@@ -60,6 +60,8 @@ def read_row(text: str, span: Span) -> list[tuple[str, Span]]:
     for start, end in gaps:
         if end - start > (1 if is_spaced or not start else 0):
             help = f"draw an empty cell as `{EMPTY}`, and put one space between all the cells or between none"
+            if re.search(r"\s#\s*\w\w", text):
+                help = f"if `#` starts a comment here, end the row with `{BAR}` before it"
             raise Mistake("A space is not a cell of a map", between(start, end), help, "bad-map")
     return [(cell.letter, between(cell.start, cell.end)) for cell in cells]
 

@@ -90,7 +90,8 @@ def test_any_spacing_gives_the_same_layout_and_comments_stay(sample):
     random = Random(sample.stem)
     lines = sample.read_text("utf-8").splitlines()
     for number in random.sample(range(len(lines)), 10):
-        lines[number] += f" # remark {number}"
+        is_open_row = re.fullmatch(r" *\|[^|]*", lines[number])
+        lines[number] += f"{' |' if is_open_row else ''} # remark {number}"
     tidy = laid_out(text := "\n".join(lines))
     assert re.findall(r"# remark \d+", tidy) == re.findall(r"# remark \d+", text)
     assert parse_file(Source("a", tidy)).declarations == parse_file(Source("b", text)).declarations

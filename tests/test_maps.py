@@ -3,6 +3,7 @@
 import pytest
 from markdown_it import MarkdownIt
 from rulebrew import dsl
+from rulebrew.dsl.services.editing import Editor
 
 WORLD = """\
 trait wall
@@ -154,3 +155,58 @@ stat placements = 3
         '"{map(2).x} {here.what} {shortest-path(1)} {set-out} {drawn-at} {placements} {(new table).width}"'
     )
     assert result.result == "2 none 2 7 drawn at 3 wide"
+
+
+def test_a_packs_own_fields_come_before_those_of_maps():
+    pack = dsl.load(
+        text="""\
+extend kind thing
+  width: text = "any"
+  x: text = "own"
+kind door
+  what: truth = true
+door gate
+map room
+  width: "narrow"
+  | . .
+rule about (seen: thing)
+  result "{seen.width} {seen.x} {seen.what}"
+"""
+    )
+    assert pack.run("about(gate)").result == "any own true"
+    assert pack.run('"{room.width} {room.height}"').result == "narrow 1"
+
+
+@pytest.mark.parametrize(
+    ("typed", "offered", "left_out"),
+    [
+        (f'{CRYPT}  "x": ', "rubble", "creature"),
+        (f'{CRYPT}  "x": new ', "creature", "forecast"),
+        (f"{CRYPT}  | o o", None, "ogre"),
+        ("region peaks\n  weather: ", "highland-weather", "ogre"),
+        ("kind beast\n  loot: table of ", "creature", "ogre"),
+        ("rule ambush\n  ", "scene: ", "ogre"),
+    ],
+)
+def test_completion(typed, offered, left_out, write):
+    text = WORLD + REGIONS + typed
+    editor, path = Editor(), write("game.rules", text).resolve()
+    editor.edited[path] = text
+    lines = text.split("\n")
+    found = [suggestion.text for suggestion in editor.suggestions(path, len(lines), len(lines[-1]) + 1)[1]]
+    assert (offered in found if offered else not found) and left_out not in found
+
+
+def test_highlighting_leaves_rows_to_the_editor_and_knows_a_tables_type(write):
+    editor, path = Editor(), write("game.rules", WORLD + CRYPT + REGIONS).resolve()
+    editor.keep_apart(path)
+    words = {
+        (place.text[place.column - 1 : place.end_column - 1], sort) for place, sort in editor.highlights(path)
+    }
+    assert {("rubble", "class"), ("new", "keyword"), ("lowland-weather", "function")} <= words
+    assert not any("|" in word for word, _ in words)
+    assert [sort for place, sort in editor.highlights(path) if "table of" in place.text][:3] == [
+        "property",
+        "keyword",
+        "keyword",
+    ]

@@ -17,10 +17,12 @@ from ..bodies.scope import Scope
 from ..context import Context
 from ..diagnostics import counted
 from ..memo import once
-from ..naming.shapes import Written, shape_of
+from ..naming.shapes import Field, Written, shape_of
 from ..naming.symbols import Symbol, conflict
 from ..types import THING
 from . import fields
+
+_MAP = f"{model.BUILT_IN}.map"
 
 
 def parts_of(context: Context, symbol: Symbol) -> dict[str, Any]:
@@ -31,7 +33,9 @@ def parts_of(context: Context, symbol: Symbol) -> dict[str, Any]:
         _check_shape(context, symbol, rows)
         _check_letters(context, rows, set(legend))
         _check_comments(context, rows, {*legend, EMPTY})
-    size = {"width": len(rows[0].letters) if rows else 0, "height": len(rows)}
+    measures = {"width": len(rows[0].letters) if rows else 0, "height": len(rows)}
+    own = shape_of(context, symbol).fields.values()
+    size = {field.key: measures[field.name.key] for field in own if _is_size(field)}
     return {
         "rows": tuple(row.letters for row in rows),
         "legend": {letter: formula for letter, (_, formula) in legend.items()},
@@ -40,6 +44,11 @@ def parts_of(context: Context, symbol: Symbol) -> dict[str, Any]:
             for spec in fields.specs(context, symbol)
         ),
     }
+
+
+def _is_size(field: Field | None) -> bool:
+    """A pack may have given every thing a `width` of its own."""
+    return field is not None and field.origin.owner.key == _MAP and field.pack.name == model.BUILT_IN
 
 
 def _fixed(spec: model.FieldSpec, size: int) -> model.FieldSpec:
@@ -89,8 +98,11 @@ def _check_place(context: Context, symbol: Symbol) -> None:
     if stray := next((row for row in rows if not any(row is mine for mine in own)), None):
         help = "draw it in a map's own declaration; `replace` swaps another pack's map"
         context.report.error("bad-map", "A drawing cannot go in a kind, or in an `extend`", stray.span, help)
-    for _, line in symbol.lines() if symbol.key != f"{model.BUILT_IN}.map" else ():
-        if isinstance(line, s.Property | s.Field) and line.name.key in ("width", "height"):
+    shape = shape_of(context, symbol)
+    for pack, line in symbol.lines():
+        if not isinstance(line, s.Property | s.Field) or pack.name == model.BUILT_IN:
+            continue
+        if _is_size(shape.field(line.name.key, pack)):
             message = f"The `{line.name.key}` of a map is that of its drawing"
             context.report.error("bad-map", message, line.name.span, "delete this line")
 

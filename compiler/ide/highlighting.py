@@ -42,6 +42,7 @@ def highlights(analysis: Analysis, path: Path) -> Iterator[tuple[Span, str]]:
     file, linked = analysis.files[path], links(analysis.context)
     nodes = list(walk(file.declarations))
     names = {node.span for node in nodes if isinstance(node, s.Name)}
+    names -= {node.span for node in nodes if isinstance(node, s.TableType)}
     fields = {node.name.span for node in nodes if isinstance(node, s.Field | s.Property | s.Member)}
     read = {node.span.line for node in nodes if not isinstance(node, s.Broken)}
     for token in (token for line in logical_lines(file.source) for token in line.tokens):
