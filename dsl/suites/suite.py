@@ -63,8 +63,9 @@ class Suite:
     def cases(self) -> list[Case]:
         examples = (example for example in self._game.program.examples if example.pack in self.catalogue.own)
         cases = [Case(f'example "{example.title}"', example.place, example) for example in examples]
-        cases += [case for case in self._declared if self._text(case, self.stored.format or FORMAT)]
-        gone = self.stored.texts.keys() - {case.name for case in cases}
+        kept, format = self.stored.texts, self.stored.format or FORMAT
+        cases += [case for case in self._declared if case.name in kept or self._text(case, format)]
+        gone = kept.keys() - {case.name for case in cases}
         return cases + [Case(name, None) for name in sorted(gone)]
 
     def run(self, case: Case) -> Verdict:

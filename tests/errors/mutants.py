@@ -1,5 +1,6 @@
-"""Damage a pack at random, the way that a slip of the hand or a half-made edit would."""
+"""Damage a file at random, the way that a slip of the hand or a half-made edit would."""
 
+import json
 import re
 
 from rulebrew.compiler.cataloguing import catalogue_of
@@ -30,6 +31,86 @@ VALUES = [
     *("[[1]]", "[1 to 0]", "d6", "0d6", "d1", "d0", "4dF", "d66", "2d6!kh1", "(roll d4)", "(1 / 0)", "this"),
     *('"{this}"', "(every thing)", "(first of [])", "(if true then none else [])", "(new thing)", "forever"),
 ]
+CELLS = [
+    *(
+        "",
+        " ",
+        ",",
+        ";",
+        "|",
+        "\t",
+        "\n",
+        "\r",
+        '"',
+        "\\",
+        "{",
+        "}",
+        "#",
+        "-",
+        "+",
+        "*",
+        "**",
+        "[",
+        "sep=",
+        "```",
+        "&#0;",
+    ),
+    *(
+        "0",
+        "00",
+        "-1",
+        "6-1",
+        "1-",
+        "1,5",
+        "1.5",
+        "²",
+        "٣",
+        "½",
+        "9" * 15,
+        "9" * 5000,
+        "1-" + "9" * 15,
+        "02-Jan",
+        "50%",
+    ),
+    *("d", "d0", "d1", "0d6", "d%", "4dF", "d10001", "1000d2", "d6!", "2d6kh9", "d6 × 0", "or less", "to"),
+    *(
+        "Name",
+        "Lasts",
+        "roll",
+        "none",
+        "true",
+        "table",
+        "ß",
+        "İ",
+        "\u0301",
+        "\u202e",
+        "\u2028",
+        "\x1b",
+        "\x85",
+        "🎲",
+    ),
+]
+JSON_VALUES = [
+    None,
+    True,
+    0,
+    -1,
+    7,
+    1.5,
+    10**30,
+    float("nan"),
+    "",
+    "a",
+    "\ud800",
+    "\0",
+    "\n",
+    "built-in",
+    [],
+    [[]],
+    [0],
+    {},
+    {"a": []},
+]
 
 
 def mutate(text, random):
@@ -37,6 +118,58 @@ def mutate(text, random):
         change = _change_a_line if random.random() < 0.35 else _change_a_piece
         text = change(text, random)
     return text
+
+
+def mutate_cells(text, random):
+    for _ in range(random.choice((1, 1, 2, 4))):
+        if random.random() < 0.4:
+            text = mutate(text, random)
+        elif cells := list(re.finditer(r"[^,;|\t\r\n]+|[,;|\t]", text)):
+            cell, new = random.choice(cells), random.choice([*CELLS, random.choice(cells)[0]])
+            text = (
+                text[: cell.start()]
+                + random.choice([new, new, new + cell[0], cell[0] + new])
+                + text[cell.end() :]
+            )
+    return text
+
+
+def mutate_json(text, random):
+    """Most changes leave it whole JSON, and so get past the parser."""
+    if random.random() < 0.15:
+        return mutate(text, random)
+    slots = list(_slots(document := json.loads(text)))
+    for holder, key in random.sample(slots, random.choice((1, 1, 2))):
+        if key in (holder if isinstance(holder, dict) else range(len(holder))):
+            old = holder[key]
+            new = [
+                random.choice(JSON_VALUES),
+                json.loads(
+                    json.dumps(random.choice([*holder.values()] if isinstance(holder, dict) else holder))
+                ),
+            ]
+            new += (
+                [mutate(old, random)] * 3
+                if isinstance(old, str)
+                else [old * 2]
+                if isinstance(old, list | int)
+                else []
+            )
+            holder[key] = random.choice(new)
+            if random.random() < 0.1:
+                del holder[key]
+    return json.dumps(document)
+
+
+def _slots(value):
+    for key in value if isinstance(value, dict) else range(len(value)) if isinstance(value, list) else ():
+        yield value, key
+        yield from _slots(value[key])
+
+
+def mutate_bytes(data, random):
+    at = random.randint(0, len(data))
+    return random.choice([data[:at], data[at:], data[:at] + random.randbytes(2) + data[at:], data * 2])
 
 
 def _change_a_line(text, random):

@@ -1,16 +1,16 @@
-"""Damaged packs give diagnostics, never a traceback. For a long hunt, set RULEBREW_FUZZ=1000."""
+"""Damaged files give messages, never a traceback. `fuzz.py` is the long hunt."""
 
-import os
 from pathlib import Path
 from random import Random
 
 import pytest
 from errors.mutants import edit, exercise, mutate
+from errors.readers import READERS, attempt
 
 ROOT = Path(__file__).parent.parent.parent
 SAMPLES = [ROOT / "docs/examples/tavern.rules", *sorted(ROOT.glob("tests/language/*.rules"))]
 SAMPLES += [ROOT / "docs/examples/frost.rules", *sorted(ROOT.glob("tests/lints/*.rules"))]
-ROUNDS = int(os.environ.get("RULEBREW_FUZZ", 8))
+ROUNDS = 8
 
 
 @pytest.mark.parametrize("sample", SAMPLES, ids=lambda path: path.stem)
@@ -27,3 +27,9 @@ def test_only_diagnostics_come_out(write, sample):
     assert not any(
         token in message.splitlines()[0] for message in told for token in ("_NL", "_INDENT", "$END")
     )
+
+
+@pytest.mark.parametrize("name", READERS)
+def test_each_reader_reads_or_refuses(write, name):
+    told = [attempt(name, number) for number in range(50)]
+    assert any(told) and not all(told)

@@ -1,0 +1,150 @@
+"""Each of our own readers, with small samples and a way to damage them. A new reader is one entry of READERS."""
+
+import re
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+from random import Random
+from typing import NamedTuple
+
+from errors import mutants
+from rulebrew import dsl
+from rulebrew.dsl.output import diagnostics, test_failures
+from rulebrew.dsl.services import errors, importing, play, test
+from rulebrew.dsl.services.packs import Packs
+from rulebrew.dsl.suites import snapshots
+from rulebrew.dsl.suites.suite import Suite
+
+TESTS = Path(__file__).parent.parent
+REFUSALS = (errors.Failure, errors.BadRequestError, play.SaveError, test.SnapshotFileError)
+
+GAME = """names pace: slow, fast
+kind walker
+  miles: number = 0
+walker Ann
+table road
+  roll: d4
+  1: "mud"
+  2-4: "dust"
+rule walk
+  repeat 2 times
+    Ann chooses speed from [slow, fast]
+    change Ann.miles by roll 2d6!kh1
+    say roll road
+  result Ann.miles
+example "a walk"
+  seed: 1
+  walk
+"""
+TABLES = {
+    "pasted.txt": "On the road\n\nd100  Encounter\n01–05 2d6 wolves\n06–95 Nothing but\nrain\n96-00 A pedlar\n",
+    "open.txt": "2d6 + 1 Mood\n6 or less Low\n7, 8 Even\n9+ High\n",
+    "bullets.txt": "Loot\n- A key\n- A map\n- 1d4+1 × 10 coins\n",
+    "columns.md": "## Foes\n\n| d4 | Foe | How many |\n|:-:|---|--|\n| 1-3 | **Rat** \\| [bat](x) | 2 |\n| 4 | A &amp; B | d6 |\n",
+    "quoted.csv": '\ufeffWeather,\r\nd6,Result\r\n1-2,Hail\r\n3-6,"2d6 crows, and ""rain"""\r\n',
+    "stated.csv": "sep=;\n;d66;Weather;\n;11-36;Hail;\n;41-66;Sun;\n",
+    "halves.tsv": "d4\tWeather\td4\tWeather\n1\tHail\t3\tSun\n2\tRain\t4\tFog\n",
+    "effects.csv": "My effects;;;\nName;Infliction Cost;Power;Lasts;Description\nFrost Bite;+4;2,0;forever;Numb.\nHex;3;—;;\n",
+}
+
+
+class Reader(NamedTuple):
+    samples: Callable[[], dict[str, str]]  # by the name of their file
+    mutate: Callable[[str, Random], str]
+    read: Callable[[Path], object]  # it checks what it can of the result, or raises one of REFUSALS
+    share: int  # of every hundred inputs
+
+
+def attempt(name, number):
+    """Feed a reader one input, in the current folder. Gives its refusal, or None if it read the input."""
+    reader, random = READERS[name], Random(f"{name} {number}")
+    file, text = random.choice(list(reader.samples().items()))
+    data = reader.mutate(text, random).encode(errors="surrogatepass")
+    (path := Path(file)).parent.mkdir(exist_ok=True)
+    path.write_bytes(mutants.mutate_bytes(data, random) if random.random() < 0.05 else data)
+    try:
+        reader.read(path)
+    except REFUSALS as refusal:
+        told = diagnostics.render_failure(refusal) if isinstance(refusal, errors.Failure) else str(refusal)
+        assert told
+        return told
+    return None
+
+
+@cache
+def packs():
+    files = [*sorted(TESTS.glob("lints/*.rules")), *sorted(TESTS.glob("language/*.rules"))]
+    texts = {path.name: path.read_text("utf-8") for path in files}
+    return {"game.rules": GAME} | {
+        name: text for name, text in texts.items() if len(text) < 3000 and name != "world.rules"
+    }
+
+
+def read_pack(path):
+    Path("world.rules").write_bytes((TESTS / "lints/world.rules").read_bytes())
+    for told in mutants.exercise(path):
+        if "error[" in told:
+            raise errors.BadRequestError(told)
+
+
+def read_table(path):
+    """The service compiles what it has made."""
+    assert importing.import_table(importing.ImportRequest(file=path)).text.encode()
+
+
+@cache
+def saves():
+    found = {}
+    for own_dice in (False, True):
+        game = dsl.load(text=GAME).play("walk", seed=3, own_dice=own_dice)
+        for _ in range(1 + 2 * own_dice):
+            game.answer()
+        saved = play.resume(game.save())
+        saved.correct("set Ann.miles to roll d4")
+        found[f"save-{len(found)}.json"] = saved.save()
+    return found
+
+
+def read_save(path):
+    """What opens can be played on, and saved, and comes back the same."""
+    game = play.resume(path.read_bytes().decode(errors="replace"))
+    game.as_json()
+    if game.question:
+        game.answer("")
+        again = play.resume(game.save().encode().decode())
+        assert (again.log, again.question) == (game.log, game.question)
+
+
+@cache
+def _suite():
+    return test.suite_of(Packs([path := Path("game.rules")], {path.resolve(): GAME}))
+
+
+@cache
+def snapshot_files():
+    suite = _suite()
+    texts = suite.updated(suite.stored, {case.name: suite.run(case).text for case in suite.cases()})
+    text = snapshots.written(texts, suite.stored)
+    return {
+        "__snapshots__/game.ambr": text,
+        "./__snapshots__/game.ambr": re.sub("snapshots .", "snapshots 1", text),
+    }
+
+
+def read_snapshots(_):
+    """Whatever was in the file, each difference can be shown, and an update leaves none."""
+    suite = Suite(Path("game.rules"), _suite().catalogue, _suite().games)
+    differing = [verdict for verdict in map(suite.run, suite.cases()) if verdict.differs]
+    assert all(map(test_failures.describe, differing))
+    texts = suite.updated(suite.stored, {verdict.case.name: verdict.text for verdict in differing})
+    suite.stored.path.write_bytes(snapshots.written(texts, suite.stored).encode())
+    suite = Suite(Path("game.rules"), suite.catalogue, suite.games)
+    assert not any(suite.run(case).differs for case in suite.cases())
+
+
+READERS = {
+    "packs": Reader(packs, mutants.mutate, read_pack, 5),
+    "tables": Reader(lambda: TABLES, mutants.mutate_cells, read_table, 30),
+    "saves": Reader(saves, mutants.mutate_json, read_save, 30),
+    "snapshots": Reader(snapshot_files, mutants.mutate, read_snapshots, 35),
+}
