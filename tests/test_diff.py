@@ -1,8 +1,11 @@
 """`diff`, between versions of the tavern game and between a homebrew and its base."""
 
+from difflib import unified_diff
 from pathlib import Path
+from random import Random
 
 import pytest
+from rulebrew.dsl.inspecting.excerpts import hunks
 
 EXAMPLES = Path(__file__).parent.parent / "docs/examples"
 PIN = 'example "a punch"\n  odds: punch(brawler, ogre)\n'
@@ -204,3 +207,14 @@ def test_an_answer_that_neither_version_offers_is_a_warning(changed):
         "`dase` was never used"
         in changed("is 31", "is 31", "--odds", "punch(brawler, ogre)", "--prefer", "dase").stderr
     )
+
+
+@pytest.mark.parametrize("length", [0, 1, 30, 1500])
+def test_long_texts_are_compared_as_difflib_would(length):
+    random, before = Random(length), [f"line {number}" for number in range(length)]
+    after = [
+        new for line in before for new in random.choices([[line], [], [line, f"{line}!"]], [20, 1, 1])[0]
+    ]
+    after[length // 2 : length // 2] = [f"new {number}" for number in range(length // 2 + 1)]
+    for old, new in ((before, after), (after, before), (before, before)):
+        assert list(hunks(old, new, 2)) == list(unified_diff(old, new, lineterm="", n=2))[2:]

@@ -140,6 +140,7 @@ def test_weapons_and_heroes_for_a_shipped_pack(imported, command):
         ("Name,Die,Tgas\nPick,d6,precise", "row 1: A weapon has no field for the column `Tgas`"),
         ("Name,Tags\nPick,precise\nAxe,mesy", "row 3: There is no tag called `mesy`"),
         ('Name,Range\nBow,"1,200"', "row 2: `1,200` cannot be the range"),
+        pytest.param(f"Name,Range\nBow,{'9' * 5000}", "cannot be the range", id="5,000 digits"),
         ("Name,Range\nBow,20 ft", "row 2: `20 ft` cannot be the range"),
         ("Name,Range\nBow,2\nBOW,3", "row 3: The name `BOW` is there twice (see also row 2)"),
         ("Name,Range\n,2", "row 2: This row has no name"),

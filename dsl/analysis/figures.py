@@ -2,6 +2,7 @@
 
 from collections import Counter
 from fractions import Fraction
+from functools import cached_property
 from typing import Any
 
 from attrs import frozen
@@ -55,7 +56,7 @@ class Figures:
     def is_number(self) -> bool:
         return self.mean is not None and not self.is_truth
 
-    @property
+    @cached_property
     def trials(self) -> int:
         return sum(self.counts.values()) if self.counts else 0
 

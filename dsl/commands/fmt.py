@@ -1,10 +1,8 @@
 """`rulebrew fmt`"""
 
-import difflib
 from pathlib import Path
 
 import click
-from attrs import astuple
 
 from ..output import diagnostics, terminal
 from ..services.errors import Failure, counted
@@ -28,21 +26,18 @@ def fmt(paths: list[Path], only_check: bool, diff: bool) -> None:
     changed = broken = overtaken = 0
     for path in files:
         try:
-            old, new = astuple(format_file(path))
+            result = format_file(path)
         except Failure as failure:
             diagnostics.show(failure.diagnostics)
             broken += 1
             continue
-        if new != old:
+        if result.new != result.old:
             changed += 1
             if diff:
-                lines = difflib.unified_diff(
-                    old.splitlines(), new.splitlines(), str(path), str(path), lineterm=""
-                )
-                terminal.result("\n".join(lines))
+                terminal.result("\n".join(result.difference(str(path))))
             elif only_check:
                 terminal.result(f"Would change {path}")
-            elif options.rewrite(path, old, new):
+            elif options.rewrite(path, result.old, result.new):
                 terminal.result(f"Changed {path}")
             else:
                 overtaken += 1

@@ -143,7 +143,7 @@ def _entries(draft: Draft, rows: list[Row], header: Row | None) -> Iterator[_Ent
 def _unnumbered(rows: list[Row], dice: str | None) -> tuple[list[Row], list[_Entry]]:
     """A plain list, if bullets or a number of sides tell its rows from a title."""
     listed = [row for row in rows if _BULLET.match(row.cells[0])]
-    sides = re.fullmatch(r"1?d(\d+)", (dice or _stated_dice(rows[:3]) or "").lower())
+    sides = re.fullmatch(r"1?d(\d{1,9})", (dice or _stated_dice(rows[:3]) or "").lower())
     if listed:
         listed = rows[rows.index(listed[0]) :]
     elif sides and 0 <= len(rows) - int(sides[1]) <= 2:

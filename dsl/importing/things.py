@@ -208,7 +208,7 @@ def _value(number: int, column: _Column, cell: str, type: Type | None) -> str:
         return quoted(cell)
     if type is TRUTH and fold(cell) in _TRUTHS:
         return _TRUTHS[fold(cell)]
-    if type in (NUMBER, DICE) and (whole := re.fullmatch(r"([-+]?[0-9]+)(?:[.,]00?)?", plain)):
+    if type in (NUMBER, DICE) and (whole := re.fullmatch(r"([-+]?[0-9]{1,99})(?:[.,]00?)?", plain)):
         return str(int(whole[1]))
     if type is DICE and re.fullmatch(rf"{DICE_PATTERN}[\w!]*(?: ?[-+*] ?(?:{DICE_PATTERN}|\d+))*", plain):
         return plain

@@ -12,6 +12,14 @@ from .session import Answered, Corrected, Move, Rolled, Session
 FORMAT, VERSION = "rulebrew save", 1
 MAX_BYTES = 100_000_000
 
+_PARTS = {
+    "expression": (str, "text"),
+    "seed": (int, "a whole number"),
+    "own_dice": (bool, "true or false"),
+    "rules": (dict, "an object"),
+    "moves": (list, "a list"),
+}
+
 
 class SaveError(ValueError):
     """Its text goes on from the name of the save."""
@@ -62,22 +70,17 @@ def read(text: str) -> Save:
         document = json.loads(text.removeprefix("\ufeff"))
     except (ValueError, RecursionError):
         raise SaveError("is damaged, or is not a save: it is not whole JSON") from None
-    match document:
-        case {"format": "rulebrew save", "version": int(version)} if version > VERSION:
-            raise SaveError("was made by a later Rulebrew; upgrade to open it")
-        case {
-            "format": "rulebrew save",
-            "version": 1,
-            "expression": str(expression),
-            "seed": int(seed),
-            "own_dice": bool(own_dice),
-            "moves": list(moves),
-            "rules": rules,
-        }:
-            return Save(
-                expression, seed, own_dice, rules, decoded(moves), _tactics(document.get("tactics", []))
-            )
-    raise SaveError("is damaged, or is not a save: a part of it is missing")
+    if not isinstance(document, dict) or document.get("format") != FORMAT:
+        raise SaveError(f'is damaged, or is not a save: its `format` is not "{FORMAT}"')
+    if isinstance(version := document.get("version"), int) and version > VERSION:
+        raise SaveError("was made by a later Rulebrew; upgrade to open it")
+    if version != 1:
+        raise SaveError("is damaged: its `version` is not 1")
+    for key, (wanted, words) in _PARTS.items():
+        if not isinstance(document.get(key), wanted):
+            raise SaveError(f"is damaged: its `{key}` is {f'not {words}' if key in document else 'missing'}")
+    parts: dict[str, Any] = {key: document[key] for key in _PARTS} | {"moves": decoded(document["moves"])}
+    return Save(**parts, tactics=_tactics(document.get("tactics", [])))
 
 
 def _tactics(names: Any) -> tuple[str, ...]:

@@ -5,6 +5,7 @@ from pathlib import Path
 from attrs import frozen
 
 from ...compiler.ide.formatting import formatted_text
+from ..inspecting.excerpts import hunks
 from .errors import Failure
 from .packs import read
 
@@ -13,6 +14,9 @@ from .packs import read
 class FormatResult:
     old: str
     new: str
+
+    def difference(self, name: str) -> list[str]:
+        return [f"--- {name}", f"+++ {name}", *hunks(self.old.splitlines(), self.new.splitlines(), context=3)]
 
 
 def format_file(path: Path, edited: str | None = None) -> FormatResult:

@@ -1,6 +1,5 @@
 """A pack's snapshots on disk: one file in syrupy's amber format, in a `__snapshots__` folder."""
 
-import difflib
 import re
 from collections.abc import Iterator, Mapping
 from itertools import islice
@@ -10,6 +9,7 @@ from attrs import frozen
 
 from ...compiler.folders import rules_files
 from ...grammar.source import Source, in_style_of
+from ..inspecting.excerpts import hunks
 
 FORMAT = 2
 
@@ -87,10 +87,8 @@ def tidied(text: str) -> str:
 
 
 def difference(stored: str, now: str) -> list[str]:
-    changes = difflib.unified_diff(
-        stored.split("\n") if stored else [], now.split("\n") if now else [], lineterm="", n=2
-    )
-    found = ["  …" if line.startswith("@@") else f"{line[0]} {line[1:]}" for line in list(changes)[3:]]
+    changes = hunks(stored.split("\n") if stored else [], now.split("\n") if now else [], context=2)
+    found = ["  …" if line.startswith("@@") else f"{line[0]} {line[1:]}" for line in list(changes)[1:]]
     if len(found) > _MOST_DIFFERENT_LINES:
         found[_MOST_DIFFERENT_LINES:] = [f"  … and {len(found) - _MOST_DIFFERENT_LINES:,} more lines"]
     return found

@@ -128,7 +128,8 @@ class Machine(World):
             raise out_of_steps()
         if len(self.stack) >= MAX_CALL_DEPTH:
             raise too_deep()
-        if sum(frame.routine.procedure.is_hook for frame in self.stack) > MAX_EVENT_DEPTH:
+        is_in_hook = self.stack[-1].routine.procedure.is_hook  # only then can their number have grown
+        if is_in_hook and sum(frame.routine.procedure.is_hook for frame in self.stack) > MAX_EVENT_DEPTH:
             raise past_limit("Hooks keep setting off more hooks", f"{MAX_EVENT_DEPTH} inside each other")
 
     def is_running(self, hook: str, holder: Thing | None, held: Held | None) -> bool:

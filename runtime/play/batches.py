@@ -35,11 +35,8 @@ class Trials:
         self.keys, self.seed, self.trials = keys, seed, trials
         self.counts: list[Counter[Any]] = [Counter() for _ in keys]
         self.has_lost_a_worker = False
+        self.done = 0
         self._size = 1
-
-    @property
-    def done(self) -> int:
-        return sum(map(Counter.total, self.counts))
 
     def run(self, workers: Workers | None) -> Generator[None, None, None]:
         """It pauses after each batch, and the caller may leave it there."""
@@ -61,6 +58,7 @@ class Trials:
     def _play(self, batch: Batch) -> None:
         (at, trials), start = batch, time.perf_counter()
         self.simulator.run(self.keys[at], self.seed, trials, self.counts[at])
+        self.done += len(trials)
         fitting = int(len(trials) * _BATCH_SECONDS / max(time.perf_counter() - start, 1e-6))
         self._size = max(1, min(self._size * 2, fitting))
 
@@ -87,6 +85,7 @@ class Trials:
             wait([future], 0.2)
         counts, used, defaulted, tactics = future.result()
         self.counts[pending.popleft()[0]].update(counts)
+        self.done += counts.total()
         self.simulator.script.add_used(*used)
         self.simulator.defaulted |= defaulted
         self.simulator.tactics |= tactics

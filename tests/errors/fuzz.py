@@ -14,7 +14,7 @@ import traceback
 from contextlib import chdir
 from pathlib import Path
 
-sys.path[0] = str(Path(__file__).parent.parent)
+sys.path.insert(0, str(Path(__file__).parent.parent))
 
 from errors.readers import READERS, attempt
 

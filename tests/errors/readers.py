@@ -143,8 +143,8 @@ def read_snapshots(_):
 
 
 READERS = {
-    "packs": Reader(packs, mutants.mutate, read_pack, 5),
-    "tables": Reader(lambda: TABLES, mutants.mutate_cells, read_table, 30),
+    "tables": Reader(lambda: TABLES, mutants.mutate_cells, read_table, 27),
     "saves": Reader(saves, mutants.mutate_json, read_save, 30),
-    "snapshots": Reader(snapshot_files, mutants.mutate, read_snapshots, 35),
+    "snapshots": Reader(snapshot_files, mutants.mutate, read_snapshots, 40),
+    "packs": Reader(packs, mutants.mutate, read_pack, 3),
 }
