@@ -96,6 +96,8 @@ def _clauses(voice: Voice, lines: Iterable[s.Line], is_described: bool = False) 
             text = sentence(clauses.clause(voice, line))
             if len(without_links(text)) > longest or _TANGLED.search(without_links(text)):
                 tangled.append(line)
+            elif isinstance(line, s.Offer) and line.block.description:
+                items.append(Item(f"{text} {line.block.description}"))
             else:
                 items.append(Item(text))
     if items:
