@@ -93,6 +93,9 @@ class Renumbering:
         records = {
             thing: fields for thing, fields in world.records.items() if thing in reached or not thing.is_new
         }
+        if rows := records.pop(self.game.adoptions, None):
+            rows = tuple(row for row in rows if not _is_new(row[1]) or row[1] in reached)
+            records |= {self.game.adoptions: rows} if rows else {}
         held = dict(world.held)
         for holder in world.held:
             if holder.is_new and holder not in reached:
@@ -133,7 +136,10 @@ class Renumbering:
         pending: list[Any] = [roots, *self._findable(world)]
         keyed: list[Thing] = []  # such as `bond(pal)`, which is in reach for as long as `pal` is
         for thing, content in (*records.items(), *held.items()):
-            if not thing.is_new:
+            if thing is self.game.adoptions:  # to follow a tactic keeps nobody in reach
+                pending += [tactic for _, _, tactic in content]
+                keyed += [who for _, who, _ in content if _is_new(who) and not who.serial]
+            elif not thing.is_new:
                 pending += content
             elif not thing.serial:
                 keyed.append(thing)
@@ -165,6 +171,10 @@ class Renumbering:
             or self._hears_others[trait]
             or bool(duration and self._hears_others[duration.template])
         )
+
+
+def _is_new(value: Any) -> bool:
+    return type(value) is Thing and value.is_new
 
 
 def _hears_others(template: Template) -> bool:

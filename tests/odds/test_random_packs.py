@@ -11,6 +11,7 @@ from odds.proof.comparing import case_for, compare, constructs, packs_for
 from odds.proof.faults import FAULTS, planted
 
 PACKS = int(os.environ.get("RULEBREW_PACKS", 150))
+FIRST = int(os.environ.get("RULEBREW_FIRST_SEED", 0))
 _MOST_SEEDS = 1_000  # for one construct or one fault
 
 
@@ -25,10 +26,10 @@ def check(case):
 
 def test_odds_agree_with_replaying_every_path():
     reached, discarded = Counter(), 0
-    for seed in range(PACKS):
+    for seed in range(FIRST, FIRST + PACKS):
         reached.update(check(case := case_for(seed)))
         discarded += case.discarded
-    for seed in range(PACKS, PACKS + _MOST_SEEDS):  # a short run may have missed a rare construct
+    for seed in range(FIRST + PACKS, FIRST + PACKS + _MOST_SEEDS):  # a short run may miss a rare construct
         if not (missing := constructs() - reached.keys()):
             break
         if any(map(next(packs_for(seed)).may_reach, missing)):

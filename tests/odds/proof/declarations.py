@@ -28,6 +28,11 @@ DECLARATIONS = {
     "helper": "rule helper (target: creature) by (amount: number)\n  let total = amount\n  <block>\n  result total",
     "flourish": "rule flourish (who: creature)\n  spend 1 on tricks for <new>«decision: spend»\n"
     "  spend 1 on tricks for who\n  let total = 0\n  <stir who>\n  result total + roll d1",
+    "ambush": "decision ambush (who: creature) by (nerve: number)\n  let luck = roll d1\n  who chooses«decision: declared»\n"
+    "    hide, result 1\n    flee, result 2\n  result 0\n<house-offer>",
+    "bully": "tactic bully\n  prefer any creature sorted by creature.hp",
+    "wary": "tactic wary\n  prefer flee during ambush if nerve > 1\n  avoid any goblin",
+    "vendetta": "tactic vendetta (victim: creature)\n  prefer any creature where creature.hp is not victim.hp sorted by -creature.hp",
     "price": "table price by (level: number)\n  0 or less: 4\n  1, 3: 2\n  2: 0\n  4+: 1",
     "loot": "table loot\n  roll: d3\n  1: <digit>\n  2-3: roll d1 + <digit>",
     "odd": "table odd\n  roll: d3\n  1: true\n  2: 1\n  3: false",
@@ -63,6 +68,7 @@ PARTS = {
         "on tick, change mark by 1«hook of a kind»",
     ],
     "house-rule": ["", "", "on tick, change who.mark by 1«hook at the top level»"],
+    "house-offer": ["", "offer parley in ambush if nerve > 0\n  result nerve + roll d1«offer»"],
     "settings": ["held-by: creature\n<lasts>\n<max-stacks>\n<held>\n<keeps>"],
     "lasts": ["", "lasts: brief«lasts»", "lasts: turns(roll d2)«lasts»"],
     "max-stacks": ["", "max-stacks: 3"],
@@ -83,6 +89,7 @@ PARTS = {
         "on renew«on renew»\n  <reaction>",
         "on end«on end»\n  <reaction>",
         "on tick if source is not none\n  score roll d1\n  change holder.mark by source.hp«hook that reads its source»",
+        "offer this in ambush\n  result holder.hp + roll d1«offer of a trait»",
         "!on tick of anyone, change who.mark by holder.hp«hook of anyone»",
         "!on struck of source, change who.mark by holder.hp",
         "!modify armor of anyone by holder.hp",

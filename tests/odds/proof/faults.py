@@ -33,6 +33,12 @@ FAULTS = {
         "{code.HOLDER, code.HELD}",
         "set()",
     ),
+    "dead locals: those that a tactic reads": (
+        0,
+        states.Points.__missing__,
+        "always |= routine.procedure.watched",
+        "pass",
+    ),
     "wide frames: a local is lost": (
         0,
         states.Point.frame,

@@ -49,6 +49,7 @@ class Fork:
     width: int
     answers: tuple[str, ...] = ()
     kinds: frozenset[str] = frozenset()  # of the chooser
+    is_tactical: bool = False  # a tactic chose its default
     branches: list = Factory(list)
 
 
@@ -75,7 +76,10 @@ class _Replay:
         self.asked.add(self.machine.located(RuleError("", "")).place.line)
         kinds = decision.chooser.template.kinds if decision.chooser else frozenset()
         return self._take(
-            decision.answers, answers=tuple(map(name_of, decision.answers)), kinds=kinds
+            decision.answers,
+            answers=tuple(map(name_of, decision.answers)),
+            kinds=kinds,
+            is_tactical=bool(decision.tactic),
         ), position
 
 
@@ -159,7 +163,8 @@ class Policy:
                 return fork.branches[fork.answers.index(names[place])], position + (place < len(self.choices))
         if self.is_best and (self.chooser is None or self.chooser in fork.kinds):
             return None
-        self.defaults.add(fork.answers[0])
+        if not fork.is_tactical:
+            self.defaults.add(fork.answers[0])
         return fork.branches[0], position
 
     def openings(self, tree):

@@ -58,7 +58,12 @@ VALUES = {
     "digit": list("123456789"),
     "anyone": ["<creature>", "<creature>", "<new>"],
     "crowd": ["[<creature>, <creature>]", "<known-crowd>"],
-    "fresh-crowd": ["[<new>, <new>]", "[<new>, <creature>]", "(reverse of [<anyone>, <new>])"],
+    "fresh-crowd": [
+        "[<new>, <new>]",
+        "[<new>, <creature>]",
+        "(reverse of [<anyone>, <new>])",
+        "[2 new goblin]«several new things»",
+    ],
     "kind": ["goblin", "creature"],
     "family": ["hexed", "blessed"],
     "trait": ["hexed", "blessed", "sworn(<creature>)«trait with an argument»"],
@@ -72,6 +77,7 @@ VALUES = {
     ],
     "until": ["", " until <duration>«duration»"],
     "from": ["", " from (<anyone>)«source»"],
+    "tactic": ["bully", "wary", "vendetta(<anyone>)"],
     "chooser": ["choose", "<creature> chooses", "!Mira chooses"],
     "result": [
         "total",
@@ -183,6 +189,9 @@ DECISIONS = [
     "choose\n  litter, let $a = new goblin\n  tidy\nchoose $C from <fresh-crowd>«decision: after another»\nscore $C.hp",
     "spend <points> on tricks for @creature<from>«decision: spend»\n---\n<stir @creature>",
     "score flourish(<anyone>)",
+    "let $a = <new>\nadopt <tactic> for $a\n---\n$a chooses $C from <fresh-crowd>«decision: with a tactic»\nscore $C.hp",
+    "!adopt <tactic>\n---\nscore ambush(<anyone>, <value>)",
+    "give <family> to @creature<from>\n---\nscore ambush(@creature, <value>)",
 ]
 
 LINES = {
