@@ -63,7 +63,7 @@ def test_random_dice_equal_icepool(odds_of, seed):
     ],
 )
 def test_each_die_of_a_pool(odds_of, text, sides, kept):
-    throws = list(product(*(range(1, one + 1) for one in sides)))
+    throws = list(product(*(range(1, top + 1) for top in sides)))
     expected = Counter(tuple(sorted(kept(faces), reverse=True)) for faces in throws)
     found = odds_of(f"roll each {text}")
     assert {hand: found.chance(hand) * len(throws) for hand in found.weights} == expected

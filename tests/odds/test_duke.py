@@ -57,7 +57,7 @@ def best(round, waiting, positions, left):
         return best(round + 1, (0, 1), positions, left) if round < 3 + (DELAY not in left) else Fraction(0)
 
     def after(hero, mine, theirs, left):
-        others = tuple(one for one in waiting if one != hero)
+        others = tuple(other for other in waiting if other != hero)
         return best(round, others, (theirs, mine) if hero else (mine, theirs), left)
 
     return max(

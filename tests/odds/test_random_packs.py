@@ -29,6 +29,8 @@ def test_odds_agree_with_replaying_every_path():
     for seed in range(FIRST, FIRST + PACKS):
         reached.update(check(case := case_for(seed)))
         discarded += case.discarded
+        if seed % 500 == 499:
+            print(f"seeds {FIRST:,} to {seed:,} agree", flush=True)
     for seed in range(FIRST + PACKS, FIRST + PACKS + _MOST_SEEDS):  # a short run may miss a rare construct
         if not (missing := constructs() - reached.keys()):
             break

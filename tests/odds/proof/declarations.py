@@ -28,10 +28,11 @@ DECLARATIONS = {
     "helper": "rule helper (target: creature) by (amount: number)\n  let total = amount\n  <block>\n  result total",
     "flourish": "rule flourish (who: creature)\n  spend 1 on tricks for <new>«decision: spend»\n"
     "  spend 1 on tricks for who\n  let total = 0\n  <stir who>\n  result total + roll d1",
-    "ambush": "decision ambush (who: creature) by (nerve: number)\n  let luck = roll d1\n  who chooses«decision: declared»\n"
-    "    hide, result 1\n    flee, result 2\n  result 0\n<house-offer>",
+    "ambush": "rule lurk (nerve: number)\n  let luck = roll d1\n  choose\n    hide, result 0\n    flee, result 4\n"
+    "decision ambush (who: creature) by (nerve: number)\n  let luck = lurk(nerve)\n  who chooses«decision: declared»\n"
+    "    hide, result 1 + luck\n    flee, result 2 + luck\n  result 0\n<house-offer>",
     "bully": "tactic bully\n  prefer any creature sorted by creature.hp",
-    "wary": "tactic wary\n  prefer flee during ambush if nerve > 1\n  avoid any goblin",
+    "wary": "tactic wary\n  prefer flee in lurk if nerve > 1\n  prefer flee during ambush if nerve > 2\n  avoid any goblin",
     "vendetta": "tactic vendetta (victim: creature)\n  prefer any creature where creature.hp is not victim.hp sorted by -creature.hp",
     "price": "table price by (level: number)\n  0 or less: 4\n  1, 3: 2\n  2: 0\n  4+: 1",
     "loot": "table loot\n  roll: d3\n  1: <digit>\n  2-3: roll d1 + <digit>",

@@ -19,14 +19,14 @@ from rulebrew.runtime.odds import (
 
 # Each fault: the seed from which to look for a pack that shows it, the function that it is planted in, and the edit.
 FAULTS = {
-    "dead locals: loops are forgotten": (58, liveness.Liveness.__init__, "loops.add(target)", "pass"),
+    "dead locals: loops are forgotten": (1, liveness.Liveness.__init__, "loops.add(target)", "pass"),
     "dead locals: one arm is forgotten": (
-        8,
+        1,
         liveness.Liveness._step_back,
         "if target != at + 1",
         "if at + 1 not in targets",
     ),
-    "dead locals: a queue of hooks": (5, liveness.slots_read, "slots | {instruction.queue}", "slots"),
+    "dead locals: a queue of hooks": (32, liveness.slots_read, "slots | {instruction.queue}", "slots"),
     "dead locals: which hook is running": (
         180,
         states.Points.__missing__,
@@ -34,7 +34,7 @@ FAULTS = {
         "set()",
     ),
     "dead locals: those that a tactic reads": (
-        0,
+        5,
         states.Points.__missing__,
         "always |= routine.procedure.watched",
         "pass",
@@ -59,7 +59,7 @@ FAULTS = {
         "serials.sort(reverse=True)",
     ),
     "renumbering: values in brackets": (
-        24,
+        32,
         renumbering._renamed,
         "_renamed(game, serial_of, value.arguments)",
         "value.arguments",
@@ -67,7 +67,7 @@ FAULTS = {
     "names: in a text": (204, naming.marked, "return naming", "return text"),
     "names: in a default": (272, naming.marked, "return naming", "return text"),
     "names: in a result": (3, graph.Graph._result, "naming.note_read(value)", "pass"),
-    "names: in a script": (298, graph.Graph._answer, "if script.may_mean(answer)", "if False"),
+    "names: in a script": (91, graph.Graph._answer, "if script.may_mean(answer)", "if False"),
     "names: in an error": (190, renumbering.Renumbering.pin_those_in, "self._pinned.add(template)", "pass"),
     "names: of default answers": (
         207,
@@ -82,7 +82,7 @@ FAULTS = {
         "numbering",
     ),
     "dropping: the keys of bracket kinds": (
-        24,
+        30,
         renumbering.Renumbering._reached,
         "keyed.append(thing)",
         "pass",
@@ -93,7 +93,7 @@ FAULTS = {
         "records.get(value), held.get(value)",
         "records.get(value)",
     ),
-    "dropping: one that hears others": (78, renumbering._hears_others, "any(clause.of", "any(False"),
+    "dropping: one that hears others": (21, renumbering._hears_others, "any(clause.of", "any(False"),
     "dropping: one that is listed": (
         27,
         renumbering.Renumbering.tidied,
@@ -107,7 +107,7 @@ FAULTS = {
         "list(",
     ),
     "dropping: the limit on their number": (33, headcount.may_pass_limit, "> MAX_LIST_LENGTH", "< 0"),
-    "idle fields: one that is read late": (86, relevance.Relevance.check, "raise Stale", "pass"),
+    "idle fields: one that is read late": (43, relevance.Relevance.check, "raise Stale", "pass"),
     "idle fields: an update that can fail": (
         159,
         relevance._is_steady,
@@ -127,14 +127,14 @@ FAULTS = {
         "(at,)",
     ),
     "grouping: results are not compared": (
-        312,
+        4,
         grouping.Grouper._try_out,
         "(type(handed), handed)",
         "(type(handed),)",
     ),
-    "grouping: a plan outlives its world": (32, grouping.Grouper.look_ahead, "not self.needs_world and ", ""),
+    "grouping: a plan outlives its world": (25, grouping.Grouper.look_ahead, "not self.needs_world and ", ""),
     "grouping: a shortcut keeps old locals": (
-        8,
+        25,
         grouping.Grouper._shortcut,
         "value is _UNREAD",
         "slot in self.places",
