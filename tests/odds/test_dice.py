@@ -22,7 +22,8 @@ def random_pool(random):
     suffix, number = random.choice(["", "kh", "kl", "dh", "dl"]), random.randint(1, count)
     explodes = random.choice(["", "", "before", "after"]) if sides in (4, 6, 8) else ""
     keep = count if not suffix else number if suffix[0] == "k" else count - number
-    text += "!" * (explodes == "before") + f"{suffix}{number}" * bool(suffix) + "!" * (explodes == "after")
+    keeping = f"{suffix}{number}" if suffix else ""
+    text += {"": keeping, "before": f"!{keeping}", "after": f"{keeping}!"}[explodes]
     exploded = die.explode([sides], depth=22) if explodes else die
     pool = (exploded if explodes == "before" else die).pool(count)
     kept = pool.highest(keep) if suffix in ("", "kh", "dl") else pool.lowest(keep)

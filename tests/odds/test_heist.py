@@ -77,7 +77,9 @@ def test_action_roll(dice):
 @pytest.mark.parametrize("hurt", [False, True])
 @pytest.mark.parametrize("stress", [0, 3, 8])
 def test_stress_from_resisting(rating, hurt, stress):
-    scene = f"set Vex.rating(sneak) to {rating}; set Vex.stress to {stress}; " + "give hurt to Vex; " * hurt
+    scene = f"set Vex.rating(sneak) to {rating}; set Vex.stress to {stress}; "
+    if hurt:
+        scene += "give hurt to Vex; "
     expected = {}
     for cost, chance in resistance(rating - hurt).items():
         after = strain(stress, cost) or 0
