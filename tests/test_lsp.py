@@ -300,6 +300,7 @@ def test_a_pack_reaches_up_to_its_own_workspace_folder(tmp_path, write):
         "file:///nul%00.rules",
         f"{Path(__file__).as_uri()}/inside-a-file.rules",
         "file:",
+        Path(__file__).parent.as_uri(),
         "untitled:Untitled-1",
         "untitled:Untitled_1",
         "vscode-vfs://github/◆/a.rules",

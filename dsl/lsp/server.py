@@ -53,10 +53,9 @@ class Server(LanguageServer):
 
     def path_of(self, uri: str) -> Path:
         """What is no file here, such as an unsaved buffer or one side of a diff, is a pack of its own."""
-        # With its dot, this name is in no folder's pack.
-        path = (
-            _on_disk(uri) or Path.cwd().resolve() / f".{sha256(ascii(uri).encode()).hexdigest()[:16]}.rules"
-        )
+        if not (path := _on_disk(uri)) or path.is_dir():
+            # With its dot, this name is in no folder's pack.
+            path = Path(f".{sha256(ascii(uri).encode()).hexdigest()[:16]}.rules").resolve()
         self._uris[path] = uri
         return path
 

@@ -20,10 +20,18 @@ def prepare() -> None:
             stream.reconfigure(encoding="utf-8", errors="replace")
     if isinstance(sys.stdin, io.TextIOWrapper) and not sys.stdin.isatty():
         sys.stdin.reconfigure(encoding="utf-8-sig", errors="replace")
+    if sys.unraisablehook is sys.__unraisablehook__:
+        sys.unraisablehook = _tell_unless_out_of_memory
     if sys.platform == "win32":  # the classic console prints colour codes as text until it is told not to
         from colorama import just_fix_windows_console
 
         just_fix_windows_console()
+
+
+def _tell_unless_out_of_memory(unraisable: Any) -> None:
+    """Once memory has run out, each generator that is under way fails to close, with a traceback."""
+    if unraisable.exc_type is not MemoryError:
+        sys.__unraisablehook__(unraisable)
 
 
 def safe(text: str) -> str:

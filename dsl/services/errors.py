@@ -65,7 +65,7 @@ def within_memory() -> Iterator[None]:
     """Raise a want of memory as a Failure. Every front end runs its services in this."""
     try:
         yield
-    except MemoryError as error:
+    except (MemoryError, SystemError) as error:  # CPython raises the second if it has no room for a call
         cause: BaseException | None = error
         while cause:  # what filled the memory is still held by the frames that were under way
             clear_frames(cause.__traceback__)

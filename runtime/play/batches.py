@@ -3,7 +3,7 @@
 import time
 from collections import Counter, deque
 from collections.abc import Callable, Generator, Iterator, Sequence
-from concurrent.futures import BrokenExecutor, Executor, Future, wait
+from concurrent.futures import Executor, Future, wait
 from contextlib import AbstractContextManager
 from typing import Any, NamedTuple
 
@@ -76,7 +76,7 @@ class Trials:
                         yield self._collect(futures.popleft(), pending)
                 while futures:
                     yield self._collect(futures.popleft(), pending)
-        except (BrokenExecutor, OSError, MemoryError):  # also if there is no room to start one, or in one
+        except (RuntimeError, OSError, MemoryError):  # a broken pool, or no room for a process or a thread
             self.has_lost_a_worker = True
             yield from map(self._play, pending)
 
