@@ -26,10 +26,11 @@ _HOLDING = {
 def orders(voice: Voice, lines: Sequence[s.Line]) -> str:
     """A name that `let` gives to a short calculation is replaced by that calculation."""
     said: list[str] = []
+    steady = _steady_lets(lines)
     for at, line in enumerate(lines):
         if (
             isinstance(line, s.Let)
-            and _stays_true(line, lines[at + 1 :])
+            and at in steady
             and " roll" not in f" {written(line.value)}"
             and len(without_links(value := voice.value(line.value))) < 40
         ):
@@ -40,16 +41,28 @@ def orders(voice: Voice, lines: Sequence[s.Line]) -> str:
     return "; then ".join(said) if is_long else joined(said) if said else "nothing happens"
 
 
-def _stays_true(let: s.Let, later: Sequence[s.Line]) -> bool:
-    """Whether the calculation would still give the name's value at each use of the name."""
-    parts = {let.name.key, *map(written, walk([let.value]))}
-    if any(isinstance(part, s.Assign) and written(part.target) in parts for part in walk(later)):
-        return False
-    last_use = max((at for at, line in enumerate(later) if let.name in walk([line])), default=0)
-    reads_the_game = any(isinstance(part, s.Member | s.Call | s.Has | s.Query) for part in walk([let.value]))
-    return not reads_the_game or not any(
-        isinstance(part, s.Sentence | s.Step) for part in walk(later[:last_use])
-    )
+def _steady_lets(lines: Sequence[s.Line]) -> set[int]:
+    """The place of each `let` whose calculation would still give the name's value at each use of the name."""
+    steady: set[int] = set()
+    # What is known of the lines after the one in hand.
+    assigned: set[str] = set()
+    last_uses: dict[s.Name, int] = {}
+    next_act = len(lines)
+    for at, line in reversed(list(enumerate(lines))):
+        if isinstance(line, s.Let):
+            parts = list(walk([line.value]))
+            reads_the_game = any(isinstance(part, s.Member | s.Call | s.Has | s.Query) for part in parts)
+            is_overtaken = reads_the_game and next_act < last_uses.get(line.name, at)
+            if not is_overtaken and assigned.isdisjoint([line.name.key, *map(written, parts)]):
+                steady.add(at)
+        for part in walk([line]):
+            if isinstance(part, s.Assign):
+                assigned.add(written(part.target))
+            elif isinstance(part, s.Name):
+                last_uses.setdefault(part, at)
+            elif isinstance(part, s.Sentence | s.Step):
+                next_act = at
+    return steady
 
 
 def order(voice: Voice, node: s.Statement) -> str:
