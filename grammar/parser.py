@@ -185,8 +185,8 @@ class _Parser:
             keyword = self.literals.get(token.key)
             if not keyword or (token.key in self.marks and not _opens_declaration(tokens, index + 1)):
                 return "NAME", "VERB"
-            if index == 0 and token.key == "remove" and tokens[min(2, len(tokens) - 1)].type != "STRING":
-                return "NAME", "VERB"  # with no title, `remove invariant` is a thing of the kind `remove`
+            if index == 0 and token.key == "remove" and not _removes_something(tokens):
+                return "NAME", "VERB"
             if token.key in RESERVED and tokens[index + 1].key != ":" and tokens[index - 1].key != ".":
                 return (keyword,)
             return keyword, "NAME", "VERB"
@@ -206,6 +206,13 @@ class _Parser:
 
     def _expected(self, stack: Stack) -> set[str]:
         return {self.spellings.get(name, name) for name in self.automaton.expected(stack)}
+
+
+def _removes_something(tokens: Sequence[Token]) -> bool:
+    """With no title or name after it, `remove invariant` or `remove offer` is a thing of the kind `remove`."""
+    return len(tokens) > 2 and (
+        tokens[2].type == "STRING" or (tokens[1].key, tokens[2].type) == ("offer", "WORD")
+    )
 
 
 def _opens_declaration(tokens: Sequence[Token], index: int) -> bool:
