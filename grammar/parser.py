@@ -209,7 +209,7 @@ class _Parser:
 
 
 def _removes_something(tokens: Sequence[Token]) -> bool:
-    """With no title or name after it, `remove invariant` or `remove offer` is a thing of the kind `remove`."""
+    """With nothing after it, `remove invariant` or `remove offer` is a thing of the kind `remove`."""
     return len(tokens) > 2 and (
         tokens[2].type == "STRING" or (tokens[1].key, tokens[2].type) == ("offer", "WORD")
     )
