@@ -161,6 +161,28 @@ def test_format_1_passes_untouched_with_a_note_until_it_is_moved_on(released, co
     }
 
 
+def test_format_1_outlives_a_change_to_the_shipped_lines_that_it_holds(write, command):
+    write(
+        SNAPSHOTS,
+        """# serializer version: 1
+# name: condition grabbed
+  '''
+  given-by: creature
+  modify can-enter to false if is-on-grid(source) and gap(place, source.at) > gap(start, source.at)
+  on fallen of source, remove grabbed from holder
+  modify defense by -1
+  '''
+# ---
+# name: format
+  'rulebrew snapshots 1'
+# ---
+""",
+    )
+    for penalty, status in ((1, 0), (2, 1)):
+        write("game.rules", f"uses orcus\nextend condition grabbed\n  modify defense by -{penalty}")
+        command("test", "--games", "0", status=status)
+
+
 def test_moving_on_accepts_no_change_that_was_not_picked(released, command):
     released.write_text(released.read_text("utf-8").replace("◆◆ daze", "◆ daze"), "utf-8")
     assert differing(command("test", "--json", status=1)) == ["tag rowdy"]

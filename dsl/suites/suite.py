@@ -14,6 +14,7 @@ from ...runtime.model import Example
 from ..playing.running import Outcome, run_example
 from . import recording, snapshots
 from .random_games import RandomGames
+from .drift import is_only_drift
 from .snapshots import FORMAT, Stored, tidied
 
 _GENERAL = "for everyone"
@@ -63,8 +64,8 @@ class Suite:
     def cases(self) -> list[Case]:
         examples = (example for example in self._game.program.examples if example.pack in self.catalogue.own)
         cases = [Case(f'example "{example.title}"', example.place, example) for example in examples]
-        kept, format = self.stored.texts, self.stored.format or FORMAT
-        cases += [case for case in self._declared if case.name in kept or self._text(case, format)]
+        kept = self.stored.texts
+        cases += [case for case in self._declared if case.name in kept or self._compared(case, self.stored)]
         gone = kept.keys() - {case.name for case in cases}
         return cases + [Case(name, None) for name in sorted(gone)]
 
@@ -72,7 +73,7 @@ class Suite:
         outcome = case.example and run_example(self._game, case.example)
         text = now = tidied(recording.of_example(outcome)) if outcome else self._text(case, FORMAT)
         if self.is_outdated and not outcome:
-            now = self._text(case, self.stored.format or FORMAT)
+            now = self._compared(case, self.stored)
         stored = self.stored.texts.get(case.name, "")
         if (outcome and outcome.error) or not (now or stored):
             return Verdict(case, outcome, "none", [], text or None)
@@ -83,7 +84,7 @@ class Suite:
         """The snapshots in today's format. One that differs and is not in `changes` goes on differing."""
         texts: dict[str, str | None] = dict(stored.texts)
         for case in self._declared if stored.format and stored.format < FORMAT else ():
-            if self._text(case, stored.format or FORMAT) == stored.texts.get(case.name, ""):
+            if self._compared(case, stored) == stored.texts.get(case.name, ""):
                 texts[case.name] = self._text(case, FORMAT)
         return {name: text for name, text in (texts | dict(changes)).items() if text}
 
@@ -100,6 +101,16 @@ class Suite:
                 cases.append(Case(name, place_of(parts[0].node.span), entry=entry))
         general = [line.node for line in catalogue.general if line.pack in catalogue.own]
         return cases + [Case(_GENERAL, place_of(node.span)) for node in general[:1]]
+
+    def _compared(self, case: Case, stored: Stored) -> str:
+        """Its text in the format of a file. Where that differs by no doing of this pack's, the stored one."""
+        now, kept = self._text(case, stored.format or FORMAT), stored.texts.get(case.name, "")
+        is_suspect = stored.format == 1 and now != kept
+        return (
+            kept
+            if is_suspect and case.entry and is_only_drift(self.catalogue, case.entry, kept, now)
+            else now
+        )
 
     def _text(self, case: Case, format: int) -> str:
         if case.entry:
