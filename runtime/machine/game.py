@@ -21,8 +21,9 @@ class Game(Registry):
         self._pristine = World(self)
         self._opening: World | None = None
 
-    def blank_of(self, thing: Thing) -> Blank:
-        return Blank(thing, self._pristine)
+    def blank_of(self, thing: Thing) -> Blank | tuple[object, ...]:
+        has_fields = len(thing.slots) != len(thing.arguments)
+        return Blank(thing, self._pristine) if has_fields else thing.arguments
 
     def opening(self) -> World:
         """The world as declared, with the traits that things start with."""

@@ -8,7 +8,7 @@ from typing import Any
 from ..errors import MAX_LIST_LENGTH, MAX_STEPS, RuleError, out_of_steps, past_limit
 from ..model import FieldSpec, Formula
 from ..model.code import Const
-from .log import Log, without_working
+from .log import Log, Worked, without_working
 from .registry import Registry
 from .things import Held, Template, Thing, incomplete
 
@@ -71,7 +71,7 @@ class World:
             thing.initial = thing.initial.filled()
         record = list(self.records.get(thing, thing.initial))
         slot = thing.slots[name]
-        if type(value) is not int or spec.low or spec.high:
+        if type(value) is Worked or spec.low or spec.high:
             value = self.clamp(thing, spec, value)
         if self.skips and type(value) is int and not followers and not spec.keys and self.skips(name, value):
             return
@@ -110,6 +110,12 @@ class World:
             raise past_limit(f"There are too many new `{pattern.name}`", f"{MAX_LIST_LENGTH:,} in one run")
         thing = self.registry.thing(template, (), serial)
         self.records[thing] = blank = Blank(thing, self)
+        blank.values = [
+            spec.initial.value
+            if type(spec.initial) is Const and not (spec.keys or spec.low or spec.high)
+            else _UNKNOWN
+            for spec in template.blueprint.fields
+        ]
         for name, value in zip(names, values, strict=True):
             if name not in thing.slots:
                 raise no_field(pattern, name)
