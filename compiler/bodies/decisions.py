@@ -14,7 +14,7 @@ from ..context import Opening
 from ..naming.shapes import kind_of
 from ..naming.symbols import Symbol, among
 from ..typed import Block
-from ..types import BROKEN, NUMBER, TEXT, THING, Kind, Typed, fits
+from ..types import BROKEN, NOTHING, NUMBER, TEXT, THING, Kind, Typed, fits
 from . import functions, lists
 from .scope import Scope, bound
 
@@ -44,7 +44,7 @@ def choose(scope: Scope, node: s.Choose) -> Block:
     asking = _decide(scope, node, _question(scope, node.question), offered, chosen.slot)
     bodies = [scope.checker.block(scope, line.block.lines) for line in lines.values()]
     if added:
-        added.opening.needs_result = bool(bodies) and all(map(typed.always_returns, bodies))
+        added.opening.needs_result = bool(bodies) and all(_gives_result(scope, body) for body in bodies)
     # With an answer that is always on offer, one of them is sure to run.
     is_sure = not (declared or node.count or all(line.guard for line in lines.values()))
     rest: Block = bodies.pop() if is_sure else []
@@ -64,6 +64,11 @@ def choose(scope: Scope, node: s.Choose) -> Block:
         typed.Set(span, code.EMPTY, taken.slot),
         typed.While(span, goes_on, [*asking, note, *rest], is_written=False),
     ]
+
+
+def _gives_result(scope: Scope, answer: Block) -> bool:
+    """An answer that ends in `stop` leaves too, but an added one must still go on below the question."""
+    return typed.always_returns(answer) and any(found is not NOTHING for _, found in scope.results or ())
 
 
 class _Added:
@@ -152,7 +157,7 @@ def open_pick(scope: Scope, decision: Symbol, node: s.Pick, rest: Iterable[s.Lin
     asking = _decide(scope, node, _asking(scope, node), offered, chosen.slot)
     own: Block = [typed.Set(node.span, chosen, scope.let(node.name, Typed(chosen, item)))]
     own += scope.checker.block(scope, rest)
-    added.opening.needs_result = typed.always_returns(own)
+    added.opening.needs_result = _gives_result(scope, own)
     return asking + added.run_or(node.span, chosen, own)
 
 
