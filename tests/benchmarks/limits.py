@@ -21,7 +21,8 @@ from rulebrew.dsl.cli import main
 
 GOAL = 12
 MOST_BYTES, MOST_SECONDS = 2 << 30, 200
-LEAST = 0.05, 5  # seconds and megabytes: anything less counts as this, since it is mostly noise
+# Seconds and megabytes. Less counts as this much: it is noise, and a run first reuses what start-up freed.
+LEAST = 0.05, 8
 ROUNDS = int(
     os.environ.get("ROUNDS", 3)
 )  # of a row that misses the goal, as a busy machine can double a time
