@@ -13,7 +13,6 @@ from rulebrew.dsl.output import diagnostics, test_failures
 from rulebrew.dsl.services import errors, importing, play, test
 from rulebrew.dsl.services.packs import Packs
 from rulebrew.dsl.suites import snapshots
-from rulebrew.dsl.suites.suite import Suite
 
 TESTS = Path(__file__).parent.parent
 REFUSALS = (errors.Failure, errors.BadRequestError, play.SaveError, test.SnapshotFileError)
@@ -121,25 +120,29 @@ def _suite():
 
 
 @cache
+def _recorded():
+    return {case.name: _suite().run(case).text for case in _suite().cases()}
+
+
+@cache
 def snapshot_files():
-    suite = _suite()
-    texts = suite.updated(suite.stored, {case.name: suite.run(case).text for case in suite.cases()})
-    text = snapshots.written(texts, suite.stored)
+    text = snapshots.written(_recorded(), _suite().stored)
     return {
         "__snapshots__/game.ambr": text,
         "./__snapshots__/game.ambr": re.sub("snapshots .", "snapshots 1", text),
     }
 
 
-def read_snapshots(_):
-    """Whatever was in the file, each difference can be shown, and an update leaves none."""
-    suite = Suite(Path("game.rules"), _suite().catalogue, _suite().games)
-    differing = [verdict for verdict in map(suite.run, suite.cases()) if verdict.differs]
+def read_snapshots(path):
+    """Whatever was in the file, each difference can be shown, and an update leaves the right texts."""
+    suite = _suite()
+    suite.stored = snapshots.read(path)
+    verdicts = list(map(suite.run, suite.cases()))
+    differing = [verdict for verdict in verdicts if verdict.differs]
     assert all(map(test_failures.describe, differing))
     texts = suite.updated(suite.stored, {verdict.case.name: verdict.text for verdict in differing})
-    suite.stored.path.write_bytes(snapshots.written(texts, suite.stored).encode())
-    suite = Suite(Path("game.rules"), suite.catalogue, suite.games)
-    assert not any(suite.run(case).differs for case in suite.cases())
+    path.write_bytes(snapshots.written(texts, suite.stored).encode())
+    assert snapshots.read(path).texts == _recorded()
 
 
 READERS = {
