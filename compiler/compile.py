@@ -137,6 +137,7 @@ def _compile(loader: PackLoader, given: list[Unit], examples: bool) -> Compiled:
     tactics.settle(context)
     table_values.add_rollers(context)
     purity = Purity(context)
+    tactics.drop_unusable(context)
     check_calculations(context)
     purity.check_stats()
     game = None if report.has_errors else _build(context, purity)

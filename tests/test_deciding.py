@@ -102,6 +102,17 @@ def test_a_plain_rule_in_a_decisions_place_ends_its_offers_and_preferences(homeb
     assert pack.run("both", tactics="lazy").result == "mine mine"
 
 
+def test_a_line_is_dropped_if_a_homebrew_makes_its_calculation_roll(write):
+    picky = "rule mood\n  result 1\ntactic picky\n  prefer wait in act if mood > 0\n  prefer sing\n"
+    plain = write("game.rules", GAME + picky)
+    assert load(plain).run("act(Mira)", tactics="picky").result == "wait"
+    rolling = "replace rule mood\n  result roll d4\n"
+    brew = load(write("brew.rules", f'uses "game.rules"\n{rolling}'))
+    assert brew.run("act(Mira)", tactics="picky").result == "sing"
+    with pytest.raises(RulesError, match="can only calculate"):
+        load(write("own.rules", f'uses "game.rules"\n{rolling}tactic mine\n  prefer wait if mood > 0\n'))
+
+
 def test_a_tactic_survives_the_removal_of_an_option_that_it_names(homebrew):
     assert homebrew("extend tag rowdy\n  remove shove").run("both", tactics="merry").result == "sing strike"
 

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from attrs import evolve
+
 from ...grammar import syntax as s
 from ...grammar.unparsing import written
 from ...grammar.walking import walk
@@ -168,6 +170,30 @@ def settle(context: Context) -> None:
             if context.symbols.matches(pack, ref, among("kind", "names")):
                 help = f"for all of them, write `any {ref.span.text}`"
             context.report.error("unknown-name", message, ref.span, help)
+
+
+def drop_unusable(context: Context) -> None:
+    """Drop each line that needs a rule which a pack that it knows nothing of has made to roll or act."""
+    for pack, node, line, _ in context.preferences:
+        formulas = [key for key in (line.guard, line.where, line.order) if key and key in context.acting]
+        if all(pack.knows(rule.home) for rule in _acting_rules(context, formulas)):
+            continue
+        spans = [part.span for part in (node.guard, node.where, node.order) if part]
+        context.calculations[:] = [entry for entry in context.calculations if entry[1] not in spans]
+        for key, tactic in context.blueprints.items():
+            if isinstance(tactic, model.Tactic):
+                kept = tuple(other for other in tactic.preferences if other is not line)
+                context.blueprints[key] = context.declarations[key] = evolve(tactic, preferences=kept)
+
+
+def _acting_rules(context: Context, procedures: list[str]) -> list[Symbol]:
+    """The rules that these lead to, and that do more than calculate."""
+    reached = list(procedures)
+    for key in reached:
+        reached += [
+            called for called in context.calls[key] if called in context.acting and called not in reached
+        ]
+    return [context.symbols.by_key[key] for key in reached if key in context.symbols.by_key]
 
 
 def _all_answers(context: Context) -> dict[str, str]:
