@@ -1,6 +1,6 @@
 """What a shipped declaration has gained and lost since format 1 of snapshots was released.
 
-A format 1 snapshot of an `extend` holds the shipped lines too, and must not fail when only those have changed.
+A format 1 snapshot of an `extend` holds the shipped lines too, and must not fail when they change.
 `released.json` has each shipped declaration's lines as they were then. It is never edited.
 """
 

@@ -13,8 +13,8 @@ from ...runtime.machine.game import Game
 from ...runtime.model import Example
 from ..playing.running import Outcome, run_example
 from . import recording, snapshots
-from .random_games import RandomGames
 from .drift import is_only_drift
+from .random_games import RandomGames
 from .snapshots import FORMAT, Stored, tidied
 
 _GENERAL = "for everyone"
