@@ -34,7 +34,7 @@ class Opening:
     answers: list[str]  # for a pick from a list, the names of all that could be in it
     slots: tuple[int, ...] = ()  # of its parameters, and then of what is `named`
     is_pick: bool = False
-    is_ranked: bool = True  # whether `answers` are in an order that means something
+    ranked: list[str] | None = None  # those that have a place, if not all of `answers` in their order
     needs_result: bool = False  # as each of its own answers gives one
 
 

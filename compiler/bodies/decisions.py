@@ -6,6 +6,7 @@ from collections.abc import Iterable
 
 from ...grammar import syntax as s
 from ...grammar.source import Span
+from ...grammar.walking import walk
 from ...runtime.machine.requests import Answer
 from ...runtime.model import BUILT_IN, code
 from ...runtime.model.code import Expr, apply, const, local
@@ -146,12 +147,15 @@ def pick(scope: Scope, node: s.Pick) -> Block:
 def open_pick(scope: Scope, decision: Symbol, node: s.Pick, rest: Iterable[s.Line]) -> Block:
     """The `rest` of its block deals with what was picked, and so is skipped for an answer that was added."""
     items, item = lists.items(scope, node.among)
-    is_ranked = isinstance(item, Kind) and item.is_names
     symbols = scope.context.symbols.of("thing", "member") if isinstance(item, Kind) else ()
     added = _Added(
         scope, decision, (symbol.name.key for symbol in symbols if fits(kind_of(scope.context, symbol), item))
     )
-    added.opening.is_pick, added.opening.is_ranked = True, is_ranked
+    added.opening.is_pick = True
+    if not (isinstance(item, Kind) and item.is_names):
+        # Things have no order of their own, so they rank as the decision first names them.
+        named = (part.key for part in walk(decision.node.block.lines) if isinstance(part, s.Name))
+        added.opening.ranked = [name for name in dict.fromkeys(named) if name in added.opening.answers]
     chosen = local(scope.body.slot())
     offered = functions.unless_empty(scope, added.joined_to(items), item)
     asking = _decide(scope, node, _asking(scope, node), offered, chosen.slot)

@@ -175,7 +175,9 @@ def settle(context: Context) -> None:
         context.declarations[symbol.key] = model.DeclaredDecision(
             **symbol.heading(),
             has_result=has_result,
-            own=own if opening.is_ranked else {},
+            own=own
+            if opening.ranked is None
+            else {answer_key(name): at for at, name in enumerate(opening.ranked)},
             is_pick=opening.is_pick,
             added=added,
         )

@@ -106,7 +106,7 @@ def _in_order(
 
 
 def _own_place(decision: DeclaredDecision, listed: list[str], name: str) -> float | None:
-    """A member of a set that is missing from the list stands before the first that is written after it."""
+    """An item that is missing from the list stands before the first that is written after it."""
     if not decision.is_pick:
         return decision.own.get(name)
     if name in listed:
