@@ -140,6 +140,16 @@ def scene(pack, text, trials):
     print(f"{text} of {pack}: {trials / ours:.0f} a second")
 
 
+def walled_skirmish(trials=100):
+    game, (walled, plain) = compiled("orcus", "walled-skirmish", "skirmish")
+    (with_walls, in_the_open), _ = in_turn(
+        lambda: simulated(game, walled, trials), lambda: simulated(game, plain, trials)
+    )
+    print(
+        f"walled-skirmish of orcus: {with_walls / in_the_open:.2f} times the open skirmish (goal at most 2)"
+    )
+
+
 if __name__ == "__main__":
     prepare()
     print(f"{'':<44} {'Rulebrew':>12} {'peer':>12}    ratio")
@@ -151,5 +161,6 @@ if __name__ == "__main__":
     duel_memory()
     orcus_question()
     scene("orcus", "skirmish", 100)
+    walled_skirmish()
     for approach in ("haste", "stealth", "patience", "survival"):
         scene("orr", f"ten-day-journey({approach})", 100)
