@@ -103,13 +103,13 @@ def _outranked(scope: Scope, ref: s.Ref) -> list[Symbol]:
     return later if any(map(among("kind", "names", "rule", "stat", "table"), older)) else []
 
 
-def kind_named(scope: Scope, node: s.Node) -> Kind | None:
-    """The kind or set of names that `node` names, unless it names a value."""
+def kind_named(scope: Scope, node: s.Node, ignored: tuple[str, ...] = ("kind",)) -> Kind | None:
+    """The kind or set of names that `node` names, unless it names a value of a category that is not ignored."""
     ref = as_ref(node)
     if (
         ref is None
         or is_hidden(scope, ref)
-        or any(symbol.category != "kind" for symbol in declared(scope, node))
+        or any(symbol.category not in ignored for symbol in declared(scope, node))
     ):
         return None
     symbols = scope.context.symbols

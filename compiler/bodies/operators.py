@@ -161,17 +161,18 @@ def sides(scope: Scope, node: s.Compare) -> tuple[Typed, Typed | Kind]:
         return scope.value(node.left, right.type), right
     left = scope.value(node.left)
     is_test = node.operator.startswith("is")
-    if (
-        is_test
-        and not _names_a_value(scope, node.right, left.type)
-        and (kind := names.kind_named(scope, node.right))
-    ):
+    if is_test and (kind := _tested_kind(scope, node.right, left.type)):
         return left, kind
     return left, scope.value(node.right, left.type, as_family=is_test)
 
 
-def _names_a_value(scope: Scope, node: s.Node, wanted: Type) -> bool:
-    return any(symbol.category != "kind" for symbol in names.declared(scope, node, wanted))
+def _tested_kind(scope: Scope, node: s.Node, tested: Type) -> Kind | None:
+    """A thing is never a member of a set, so for one a member does not hide a kind of its name."""
+    is_thing = isinstance(tested, Kind) and not tested.is_names
+    ignored = ("kind", "member") if is_thing else ("kind",)
+    if any(symbol.category not in ignored for symbol in names.declared(scope, node, tested)):
+        return None
+    return names.kind_named(scope, node, ignored)
 
 
 def comparison(scope: Scope, node: s.Compare, left: Typed, right: Typed | Kind) -> Typed:
@@ -237,7 +238,7 @@ def has(scope: Scope, node: s.Has, holder: Typed) -> Typed:
     if holder.type is UNKNOWN:
         return Typed(apply("has", holder.expr, scope.value(node.held, as_family=True).expr), TRUTH)
     who, trait = scope.coerce(holder, THING, node.holder.span), names.built_in_kind(scope, "trait")
-    kind = None if _names_a_value(scope, node.held, trait) else names.kind_named(scope, node.held)
+    kind = _tested_kind(scope, node.held, trait)
     if kind and kind.isa(trait) and not node.source:
         return Typed(apply(">", apply("count", apply("traits", who, const(kind.key))), const(0)), TRUTH)
     held = scope.value(node.held, trait, as_family=True)

@@ -37,7 +37,11 @@ def _changed(linter: LintContext) -> set[Span | None]:
     for line in walk(node for node in declarations if not isinstance(node, s.Example)):
         if isinstance(line, s.Assign):
             target = line.target.callee if isinstance(line.target, s.Call) else line.target
-            found.add(
-                linter.context.mentions.get((target.name if isinstance(target, s.Member) else target).span)
+            name = target.name if isinstance(target, s.Member) else target
+            # A used pack's `set who.level to level` sets a thing up on request, and is no part of play.
+            is_setter = (
+                isinstance(name, s.Name) and isinstance(line.value, s.Name) and name.key == line.value.key
             )
+            if linter.is_own(line.span) or not is_setter:
+                found.add(linter.context.mentions.get(name.span))
     return found
