@@ -18,6 +18,7 @@ SCENES = {
         "skirmish",
         *(f"play-challenge {one}" for one in ("dukes-intervention", "kingport-escape", "burning-building")),
     ],
+    "orcus-bestiary": ["boss-fight", "bog-ambush"],
     "open-legend": ["locked-door"],
     "open-legend-effects": ["toll-bridge"],
     "complex-challenges": ["kings-council", "forest-crossing"],

@@ -104,7 +104,7 @@ def _outranked(scope: Scope, ref: s.Ref) -> list[Symbol]:
 
 
 def kind_named(scope: Scope, node: s.Node, ignored: tuple[str, ...] = ("kind",)) -> Kind | None:
-    """The kind or set of names that `node` names, unless it names a value of a category that is not ignored."""
+    """The kind or set of names that `node` names, unless it names a value that is not ignored."""
     ref = as_ref(node)
     if (
         ref is None
