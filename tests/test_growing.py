@@ -16,6 +16,7 @@ from rulebrew.compiler.loading.packs import PackSource, shipped_packs
 from rulebrew.compiler.naming.growth import MANIFEST, is_released
 from rulebrew.compiler.naming.shapes import parameters_of, shape_of
 from rulebrew.compiler.types import Kind
+from rulebrew.dsl.services.packs import load
 from rulebrew.grammar import syntax as s
 from rulebrew.grammar.parser import parse_file
 from rulebrew.grammar.source import Source
@@ -282,3 +283,14 @@ def test_an_unsafe_way_is_noticed(tmp_path):
         "sweeping",
         "comes last",
     ]
+
+
+@pytest.mark.parametrize(
+    ("pack", "keys"),
+    [("open-legend-effects", ["rounds"]), ("reactive-combat", ["combat-action", "draw", "spell"])],
+)
+def test_a_pack_still_reaches_the_fields_of_what_a_homebrew_has_replaced(write, pack, keys):
+    entries = load(SHIPPED / pack).catalogue.entries
+    sources = (entries[f"{pack}.{key}"].parts[0].source.removeprefix("helper ") for key in keys)
+    homebrew = write("mine.rules", f"uses {pack}\n" + "\n".join(f"replace {source}" for source in sources))
+    assert library.compile_together([homebrew]).diagnostics == ()

@@ -258,7 +258,14 @@ def find_field(scope: Scope, owner: Typed, name: s.Name) -> Field | None:
     own = shape_of_kind(context, kind).field(name.key, scope.pack)
     if own and not own.origin.gives_way(scope.pack):
         return own
-    below = [field for field in fields_below(context, kind).get(name.key, ()) if scope.pack.knows(field.pack)]
+    named = fields_below(context, kind).get(name.key, ())
+    below = [field for field in named if scope.pack.knows(field.pack)]
+    if not below and not own:  # a homebrew may have replaced all that had it
+        below = [
+            field
+            for field in named
+            if scope.pack.knows(field.origin.owner.pack) and not field.origin.is_added
+        ]
     firm = [field for field in below if not field.origin.gives_way(scope.pack)]
     if own and not firm and (own.is_later or not below):
         return own

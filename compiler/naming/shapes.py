@@ -275,7 +275,9 @@ def _restated(context: Resolver, shape: Shape, name: str, origin: Origin) -> Fie
 def _are_twins(context: Resolver, first: Origin, second: Origin) -> bool:
     """Whether two fields of one name live side by side, as one was written with no knowledge of the other."""
     if second.is_later:
-        return not second.pack.knows(first.pack)
+        # A kind under a replaced one restates the field that stands in for the one it knew.
+        stands_in = first.owner is not second.owner and not first.is_added
+        return not second.pack.knows(first.owner.pack if stands_in else first.pack)
     if not first.is_later or first.pack is second.pack:
         return False
     # Whoever builds on a kind that is itself new can see its fields, and restates them as usual.
