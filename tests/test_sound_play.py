@@ -30,8 +30,10 @@ COSTS = {
         "kings-council": "[if kings-council is demon-hunters then 0 else 1]",
     },
     "orcus": {
-        scene: f"[if {scene} then 0 else 1]"
-        for scene in ("flee-kingport", "plead-with-the-duke", "save-the-children")
+        "flee-kingport": "[if flee-kingport then 0 else 1]",
+        "flee-kingport in 6 rounds": "set kingport-escape.rounds to 6; [if flee-kingport then 0 else 1]",
+        "plead-with-the-duke": "[if plead-with-the-duke then 0 else 1]",
+        "save-the-children": "[if save-the-children then 0 else 1]",
     },
 }
 
@@ -53,9 +55,9 @@ def better_and_worse(sound, default):
     ("name", "scene", "games"),
     [
         ("orr", "ten-day-journey", 30),
-        ("orr", "jailbreak", 40),
+        ("orr", "jailbreak", 300),
         ("complex-challenges", "forest-crossing", 150),
-        ("orcus", "flee-kingport", 60),
+        ("orcus", "flee-kingport in 6 rounds", 40),
     ],
 )
 def test_sound_does_better_on_most_seeds_where_the_two_differ(name, scene, games):
