@@ -5,7 +5,7 @@ from rulebrew import dsl
 FAULTS = [
     ("power p1\n  recharge: 7", "error", "no face of a d6"),
     ("power p2\n  recharge: 1", "warning", "every face"),
-    ("power p3\n  per-encounter: -1", "error", "no number of uses"),
+    ("power p3\n  per-encounter: 0", "error", "can never be used"),
     ("power p4\n  blast: 3\n  range: 5", "error", "is a blast"),
     ("power p5\n  tags: forceful\n  potency: 1\n  buys: forceful.daze", "error", "costs 2"),
     ("power p6\n  range: 5\n  potency: 1", "warning", "no tags"),
