@@ -14,7 +14,14 @@ FAULTS = [
     ("power p9\n  attacks: 0\n  pushes: 1", "warning", "makes no attack"),
     ("monster m1\n  rank: mook\n  has: rage", "warning", "never staggered"),
 ]
-SOUND = "reaction rage\n  trigger: being-staggered\nmonster m2\n  has: rage"
+SOUND = """reaction rage
+  trigger: being-staggered
+power slam
+  tags: forceful
+  potency: 2
+  buys: forceful.hurl
+monster m2
+  has: rage, slam"""
 
 
 def test_each_fault_is_found_at_its_line_and_nothing_else_is():
@@ -34,3 +41,10 @@ def test_a_field_that_reads_the_level_is_not_frozen_by_the_rule_that_sets_one():
 def test_a_member_of_a_set_does_not_hide_the_kind_of_a_thing():
     pack = dsl.load(text="names bonus: power, item\nkind power is trait\npower zap\ntrait dull\n")
     assert pack.run("every held in [zap, dull] giving held is power").result == (True, False)
+
+
+def test_a_stat_block_has_the_figures_and_the_hooks_of_a_power(command):
+    rules = "uses orcus\nmonster leech\n  has: bite\npower bite\n  attacks: 2\n  on hit, heal attacker by 5\n"
+    shown = command("show", "leech", rules=rules).output
+    assert "Bite (standard, at will): melee 1, 2 attacks, +6 against AC, d10 + 1 damage" in shown
+    assert "Bite: On a hit, heal the attacker by 5." in shown

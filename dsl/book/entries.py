@@ -113,6 +113,8 @@ def _thing(catalogue: Catalogue, entry: Entry) -> Iterator[Block]:
     if not entry.parameters:
         views = values.views_of(catalogue, game.opening(), game.named(entry.key))
         fields += [Item("; ".join(lines), title) for title, lines in views]
+    if not entry.is_a("trait"):
+        fields += _held_traits(voice, entry)
     if fields:
         yield Items(tuple(fields), are_fields=True)
     yield from _clauses(voice, entry.lines, bool(entry.description))
@@ -122,6 +124,18 @@ def _thing(catalogue: Catalogue, entry: Entry) -> Iterator[Block]:
         yield Items(tuple(_options(catalogue, entry.options, 0)))
     elif entry.is_a("action"):
         yield from action_blocks(voice, entry)
+
+
+def _held_traits(voice: Voice, entry: Entry) -> Iterator[Item]:
+    """What each trait that it starts with does, so that a stat block can be run without turning pages."""
+    catalogue = voice.catalogue
+    for held in (voice.meaning(node) for line in entry.settings.get("has", ()) for node in line.values):
+        if held is None or held.parameters:
+            continue
+        blocks = _clauses(clauses.voice_in(catalogue, held), held.lines)
+        worded = (item.text for block in blocks if isinstance(block, Items) for item in block.items)
+        if text := _described(catalogue, held) or " ".join(worded):
+            yield Item(text, title_of(catalogue, held))
 
 
 def _options(catalogue: Catalogue, options: Sequence[Option], depth: int) -> Iterator[Item]:
