@@ -135,7 +135,8 @@ class Renumbering:
         records, held = world.records, world.held
         pending: list[Any] = [roots, *self._findable(world)]
         keyed: list[Thing] = []  # such as `bond(pal)`, which is in reach for as long as `pal` is
-        for thing, content in (*records.items(), *held.items()):
+        contents: list[tuple[Thing, Any]] = [*records.items(), *held.items()]
+        for thing, content in contents:
             if thing is self.game.adoptions:  # to follow a tactic keeps nobody in reach
                 pending += [tactic for _, _, tactic in content]
                 keyed += [who for _, who, _ in content if _is_new(who) and not who.serial]
