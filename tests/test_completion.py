@@ -23,7 +23,7 @@ def test_commands_and_flags(line, offered):
     "before", ["run d6 --with", "check", "test orr", "fmt", "book", "diff orr", "serve", "new mine --uses"]
 )
 def test_a_pack_is_a_path_or_a_shipped_name(before):
-    assert offers(f"{before} orc") == ["<file>", "orcus"]
+    assert offers(f"{before} orc") == ["<file>", "orcus", "orcus-bestiary"]
 
 
 def test_explain_offers_the_findings():

@@ -1,5 +1,6 @@
 """`new`, `test` and the pytest plugin, as the author of a pack meets them."""
 
+import os
 import subprocess
 import sys
 from pathlib import Path
@@ -31,6 +32,7 @@ def run_pytest(*arguments):
         [sys.executable, "-X", "utf8", "-m", "pytest", "-q", *arguments],
         capture_output=True,
         encoding="utf-8",
+        env={name: value for name, value in os.environ.items() if not name.startswith("PYTEST_XDIST")},
     )
     return done.returncode, done.stdout
 
@@ -50,6 +52,13 @@ def test_a_new_pack_can_build_on_a_path(write, command):
     command("new", "mods/mine", "--uses", "base/tavern.rules")
     assert 'uses "../../base/tavern.rules"' in Path("mods/mine/pack.rules").read_text("utf-8")
     command("test", "mods/mine")
+
+
+@pytest.mark.parametrize("game", ["orcus", "open-legend-effects"])
+def test_a_new_pack_can_build_on_a_homebrew_of_a_shipped_game(write, command, game):
+    write("base/pack.rules", f"pack base\n\nuses {game}\n")
+    command("new", "mine", "--uses", "base")
+    command("test", "mine", "--games", "0")
 
 
 @pytest.mark.parametrize("name", ["mine", "mine/notes.txt", "5e", "orcus", "a#b"])

@@ -27,9 +27,11 @@ def starter(folder: Path, used: Path | None) -> str:
         )
     stem, uses = "alone", ""
     if used:
-        load(used)
+        beneath = [unit.name for unit in load(used).compiled.context.units if unit.is_shipped]
         uses = as_used(used, folder)
-        stem = uses if _STARTERS / f"{uses}.rules" in _STARTERS.iterdir() else "other"
+        stem = next((game for game in beneath if (_STARTERS / f"{game}.rules").exists()), "other")
+        if stem not in ("other", uses):  # a homebrew of that game
+            uses = f"{stem}\nuses {uses}"
     words = {"NAME": name, "TITLE": escaped(title.replace("-", " ").capitalize()), "USED": uses}
     return re.sub(
         "|".join(words), lambda found: words[found[0]], (_STARTERS / f"{stem}.rules").read_text("utf-8")
