@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 from markdown_it import MarkdownIt
 from rulebrew.compiler import library
+from rulebrew.dsl.prose.words import negated
 
 TAVERN = Path(__file__).parent.parent / "docs/examples/tavern.rules"
 WORLD = """
@@ -162,3 +163,18 @@ def test_a_game_in_one_file_keeps_its_order_and_hides_its_helpers(command):
         "Moves",
     ]
     assert "### Weaken" not in book
+
+
+@pytest.mark.parametrize(
+    ("verb", "bare"),
+    [
+        ("does", "do"),
+        ("uses", "use"),
+        ("carries", "carry"),
+        ("dies", "die"),
+        ("misses", "miss"),
+        ("hits", "hit"),
+    ],
+)
+def test_a_phrase_is_negated_with_its_bare_verb(verb, bare):
+    assert negated(f"it \0key\0{verb} much\0") == f"it \0key\0does not {bare} much\0"

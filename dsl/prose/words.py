@@ -65,9 +65,16 @@ def negated(claim: str) -> str:
         return claim.replace("has ", "has not ", 1)
     if verb := re.search(rf"(?<=[ \0])({'|'.join(VERBS)})(?=[ \0]|$)", claim):
         return claim[: verb.start()] + _NEGATIVES[verb[1]] + claim[verb.end() :]
-    if verb := re.search(r"(?<=\0)([a-z]+?)(?:(?<=[sxh])e)?s(?=[ \0])", claim):
-        return f"{claim[: verb.start()]}does not {verb[1]}{claim[verb.end() :]}"
+    if verb := re.search(r"(?<=\0)[a-z]+s(?=[ \0])", claim):
+        return f"{claim[: verb.start()]}does not {_bare(verb[0])}{claim[verb.end() :]}"
     return f"it is not so that {claim}"
+
+
+def _bare(verb: str) -> str:
+    """Of a verb that ends in -s."""
+    if re.search(r"(ss|zz|x|[cs]h|[dg]o)es$", verb):
+        return verb[:-2]
+    return re.sub(r"(?<=\w\w)ie$", "y", verb[:-1])
 
 
 def singular(noun: str) -> str:
