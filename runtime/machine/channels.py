@@ -31,6 +31,8 @@ class Channel:
             index.setdefault(template, []).append(clause)
         self.near = list(near.items())
         self.is_silent = not (self.always or self.near or self.far)
+        self._last_holdings: dict[Thing, tuple[Held, ...]] = {}
+        self._last_found: list[Listener] = []
 
     def listeners(self, world: Holdings, arguments: Sequence[Any]) -> list[Listener]:
         found = self.always.copy()
@@ -43,19 +45,30 @@ class Channel:
             for held in world.held.get(holder, ()):
                 if held.trait.template in index or (held.duration and held.duration.template in index):
                     found += _clauses(index, holder, held)
-        if far := self.far:
-            for holder, traits in world.held.items():
-                for held in traits:
-                    if held.trait.template in far or (held.duration and held.duration.template in far):
-                        found += [
-                            listener
-                            for listener in _clauses(far, holder, held)
-                            if (of := listener[0].of) == ANYONE
-                            or world.work_out(of or "", holder, held) is arguments[listener[0].position]
-                        ]
+        if self.far:
+            for listener in self._from_afar(world.held):
+                clause, holder, held = listener
+                if clause.of == ANYONE or (
+                    world.work_out(clause.of or "", holder, held) is arguments[clause.position]
+                ):
+                    found.append(listener)
         if len(found) > len(self.always):
             found.sort(key=_turn)
         return found
+
+    def _from_afar(self, holdings: dict[Thing, tuple[Held, ...]]) -> list[Listener]:
+        """Comparing the holdings with the last ones is far quicker than going through them again."""
+        if holdings != self._last_holdings:
+            far = self.far
+            self._last_found = [
+                listener
+                for holder, traits in holdings.items()
+                for held in traits
+                if held.trait.template in far or (held.duration and held.duration.template in far)
+                for listener in _clauses(far, holder, held)
+            ]
+            self._last_holdings = holdings.copy()
+        return self._last_found
 
 
 def _clauses(index: dict[Template, list[Clause]], holder: Thing, held: Held) -> list[Listener]:

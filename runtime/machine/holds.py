@@ -124,7 +124,12 @@ def traits_of(world: World, holder: Thing, kind: str) -> tuple[Thing, ...]:
 def holders_of(world: World, trait: Thing | None) -> tuple[Thing, ...]:
     if trait:
         world.searched.add(trait.template)
-    holders = (holder for holder in world.held if world.find(holder, trait))
+    holders = {
+        holder: None
+        for holder, traits in world.held.items()
+        for held in traits
+        if held.trait is trait or held.trait.family is trait
+    }
     return tuple(sorted(holders, key=lambda holder: holder.order))
 
 
