@@ -109,10 +109,7 @@ def has(world: World, holder: Thing, trait: Thing) -> bool:
 
 
 def has_from(world: World, holder: Thing, trait: Thing, source: Thing) -> bool:
-    return any(
-        held.source is source and trait in (held.trait, held.trait.family) and not held.is_timer
-        for held in world.held.get(holder, ())
-    )
+    return bool(holds_of(world, holder, trait, source))
 
 
 def traits_of(world: World, holder: Thing, kind: str) -> tuple[Thing, ...]:
